@@ -1,0 +1,31 @@
+"""Turn HTML listings into tables and group product pages, with no training examples."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from clustex.errors import ClusTexError, NoListingError
+
+if TYPE_CHECKING:
+    from clustex.extraction.api import extract as extract
+    from clustex.extraction.result import Extraction as Extraction
+    from clustex.page.source import parse as parse
+
+# Loaded on first use, so that a command pays only for the libraries it needs.
+_HOMES = {
+    "Extraction": "extraction.result",
+    "extract": "extraction.api",
+    "parse": "page.source",
+}
+
+__all__ = ["ClusTexError", "NoListingError"]
+__all__.extend(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'clustex' has no attribute {name!r}")
+    return getattr(import_module(f"clustex.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

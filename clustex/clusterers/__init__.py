@@ -1,0 +1,1 @@
+"""Clusterers that choose their own class count."""

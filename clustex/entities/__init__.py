@@ -1,0 +1,1 @@
+"""Grouping pages that describe the same product."""

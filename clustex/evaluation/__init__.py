@@ -1,0 +1,1 @@
+"""Label files, measures and data sets."""

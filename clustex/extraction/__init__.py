@@ -1,0 +1,1 @@
+"""extract(), its result and wrappers."""

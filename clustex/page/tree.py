@@ -1,0 +1,162 @@
+"""ParseHTML: a page's visible text as tokens, each with its place in the tree."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import turbohtml
+from turbohtml import Element, Text
+
+TEXT = "#text"
+BREAKS = frozenset({"br", "hr"})
+CELLS = frozenset({"td", "th"})
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+BLOCKS = HEADINGS | CELLS | BREAKS | {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
+    "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form",
+    "header", "hgroup", "legend", "li", "listing", "main", "menu", "nav", "ol", "p", "plaintext",
+    "pre", "section", "summary", "table", "tbody", "tfoot", "thead", "title", "tr", "ul", "xmp",
+}  # fmt: skip
+_NOT_TEXT = frozenset({
+    "audio", "canvas", "datalist", "iframe", "link", "meta", "noembed", "noscript", "rp", "script",
+    "select", "source", "style", "svg", "template", "textarea", "video",
+})  # fmt: skip
+# A hidden body is a page waiting for its script, not a page without text.
+_HIDDEN = "body :is([hidden], {})".format(
+    ", ".join(
+        f'[style*="{name}{colon}{value}" i]'
+        for name, value in [("display", "none"), ("visibility", "hidden")]
+        for colon in (":", ": ", " : ", " :")
+    )
+)
+# Without text these still part lines or hold a column's place.
+_KEPT_EMPTY = BREAKS | CELLS | {"tr"}
+
+
+class Node:
+    """An element, or a token (tag `#text`). It covers the page's tokens from `start` to `end`.
+
+    Elements without text are no one's children, except breaks, table rows and cells.
+    """
+
+    __slots__ = ("children", "classes", "element", "end", "parent", "rank", "start", "tag")
+
+    tag: str
+    classes: str
+    parent: "Node"  # the root is its own parent
+    children: list["Node"]
+    start: int
+    end: int
+    rank: int  # place among the parent's elements, empty ones included
+    element: Element  # a token has its parent's
+
+    def ancestors(self) -> Iterator["Node"]:
+        """The enclosing elements, innermost first."""
+        node = self
+        while node.parent is not node:
+            node = node.parent
+            yield node
+
+    def __repr__(self) -> str:
+        return f"<{self.tag} tokens {self.start}:{self.end}>"
+
+
+class Page:
+    """A parsed page. A token is the text between two tags, with white space collapsed."""
+
+    def __init__(self, html: str, name: str = "<html>", url: str | None = None) -> None:
+        self.html = html
+        self.name = name  # the file or address, for messages
+        self.url = url
+        self.document = turbohtml.parse(html, positions=False)
+        self.document.remove(_HIDDEN)
+        self.texts: list[str] = []  # a token's text
+        self.tokens: list[Node] = []  # a token's place
+        self.raw: list[str] = []  # a token as written, after any white space that precedes it
+        self.elements: list[Node] = []  # in document order
+        self.media: list[Node] = []  # links and images, in document order
+        self.root = self._build_tree()
+
+    def text(self, start: int, end: int) -> str:
+        """The tokens from `start` to `end` as a reader sees them."""
+        if end - start == 1:
+            return self.texts[start]
+        return " ".join("".join(self.raw[start:end]).split())
+
+    @cached_property
+    def base_url(self) -> str:
+        """What the page's links are relative to; empty if that is unknown."""
+        return self.document.base_url(self.url or "")
+
+    def __repr__(self) -> str:
+        return f"<Page {self.name}: {len(self.texts)} tokens>"
+
+    def __reduce__(self) -> tuple[type["Page"], tuple[str, str, str | None]]:
+        return Page, (self.html, self.name, self.url)
+
+    def _build_tree(self) -> Node:
+        texts, tokens, raw = self.texts, self.tokens, self.raw
+        elements, media = self.elements, self.media
+        no_children: list[Node] = []
+        gap = ""
+
+        # The parser caps depth at 512, well inside Python's recursion limit.
+        def visit(node: Node, element: Element) -> None:
+            nonlocal gap
+            children = node.children = []
+            rank = 0
+            in_text = False
+            for child in element:
+                if type(child) is Element:
+                    tag = child.tag
+                    if tag in _NOT_TEXT:
+                        continue
+                    in_text = False
+                    new = Node()
+                    new.tag, new.parent, new.element, new.rank = tag, node, child, rank
+                    rank += 1
+                    start = new.start = len(texts)
+                    if block := tag in BLOCKS:
+                        gap = "\n"
+                    elif tag == "a" or tag == "img":
+                        media.append(new)
+                    mark = len(elements)
+                    elements.append(new)
+                    visit(new, child)
+                    if block:
+                        gap = "\n"
+                    end = new.end = len(texts)
+                    if end > start or tag in _KEPT_EMPTY:
+                        new.classes = child.attr("class") or ""
+                        children.append(new)
+                    else:
+                        new.classes = ""
+                        del elements[mark:]
+                elif type(child) is Text:
+                    data = child.data
+                    if data.isspace() or not (text := " ".join(data.split())).strip("\u200b\ufeff"):
+                        gap += data
+                    elif in_text:  # only a comment or a script parted it from the last token
+                        raw[-1] += gap + data
+                        texts[-1] = " ".join(raw[-1].split())
+                        gap = ""
+                    else:
+                        new = Node()
+                        new.tag, new.parent, new.element, new.rank = TEXT, node, element, rank
+                        new.classes, new.children = "", no_children
+                        new.start = len(texts)
+                        new.end = new.start + 1
+                        children.append(new)
+                        tokens.append(new)
+                        texts.append(text)
+                        raw.append(gap + data)
+                        gap = ""
+                        in_text = True
+
+        root = Node()
+        assert self.document.root is not None  # an HTML5 parser always makes one
+        root.tag, root.classes, root.parent, root.element = "html", "", root, self.document.root
+        root.start = root.rank = 0
+        elements.append(root)
+        visit(root, root.element)
+        root.end = len(texts)
+        return root

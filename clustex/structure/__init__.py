@@ -1,0 +1,1 @@
+"""The default method: records and fields from each token's place in the tree."""

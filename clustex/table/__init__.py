@@ -1,0 +1,1 @@
+"""From assigned tokens to a table: column names, types and export."""

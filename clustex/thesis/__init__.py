@@ -1,0 +1,1 @@
+"""RuleExt and Refine, as published."""

@@ -1,0 +1,1 @@
+"""The bundled pages and their labels."""
