@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 from clustex.errors import ClusTexError, NoListingError
 
 if TYPE_CHECKING:
+    from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
     from clustex.page.source import parse as parse
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
+    "AutoClass": "clusterers.autoclass",
     "Extraction": "extraction.result",
     "extract": "extraction.api",
     "parse": "page.source",
