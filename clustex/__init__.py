@@ -7,6 +7,7 @@ from clustex.errors import ClusTexError, NoListingError
 
 if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
+    from clustex.clusterers.xmeans import XMeans as XMeans
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
     from clustex.page.source import parse as parse
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "AutoClass": "clusterers.autoclass",
     "Extraction": "extraction.result",
+    "XMeans": "clusterers.xmeans",
     "extract": "extraction.api",
     "parse": "page.source",
 }
