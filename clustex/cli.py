@@ -1,32 +1,54 @@
-"""The command line. Commands import what they need when they run, so --help answers at once."""
+"""The command line."""
 
 import argparse
+import io
+import os
 import sys
+import warnings
+from importlib import import_module
+from importlib.util import find_spec
 
 from clustex.errors import ClusTexError
 
-
-def _extract(options: argparse.Namespace) -> None:
-    from clustex.extraction.api import extract
-
-    extract(options.page, method=options.method).records.to_csv(sys.stdout, index=False)
+_COMMANDS = ("extract", "apply", "group", "reproduce")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="clustex")
+    parser = argparse.ArgumentParser(
+        prog="clustex",
+        description="Turn HTML pages into tables and group product pages, with no examples.",
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    extract = commands.add_parser("extract", help="turn a listing page into a table")
-    extract.add_argument("page")
-    extract.add_argument("--method", choices=["structure", "thesis"], default="structure")
-    extract.set_defaults(run=_extract)
+    for name in _COMMANDS:
+        if find_spec(f"clustex.commands.{name}"):
+            import_module(f"clustex.commands.{name}").add_parser(commands)
     return parser
 
 
+def _report(message: object, *_: object, **__: object) -> None:
+    print(f"clustex: {message}", file=sys.stderr)
+
+
 def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status."""
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        options.run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = _report
+            warnings.simplefilter("always", UserWarning)
+            status = options.run(options)
+        sys.stdout.flush()
     except ClusTexError as error:
-        print(f"clustex: {error}", file=sys.stderr)
+        _report(error)
         return 1
-    return 0
+    except BrokenPipeError:  # the reader, such as head, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:  # such as a full disk behind standard output
+        _report(error)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status or 0

@@ -40,6 +40,10 @@ def parse(
     return Page(text, name, url)
 
 
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and source[:8].lower().startswith(("http://", "https://"))
+
+
 def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
     """The text of a file's bytes."""
     encoding = (

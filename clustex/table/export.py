@@ -1,0 +1,207 @@
+"""Writing a table in the format that a file's ending names."""
+
+import csv
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from clustex.errors import ClusTexError
+from clustex.table.files import replacing
+from clustex.table.listing import JOINER
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A cell is None, text, a list of texts, a number or a date.
+Rows = Iterable[Sequence[Any]]
+Target = str | os.PathLike[str] | None
+
+_FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
+_HARMLESS = re.compile(r"[-+]+|[-+][$€£¥]?[\d.,]+([eE][-+]?\d+)?( ?[%€])?")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_XML_ESCAPES = str.maketrans({c: f"&#{ord(c)};" for c in "\t\n\r"} | {
+    "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;",
+})  # fmt: skip
+
+
+def write_frame(frame: "pd.DataFrame", path: Target = None, format: str | None = None) -> None:
+    """Write a DataFrame, without its index; see `write_rows`."""
+    if path is not None and format_of(path, format) == "parquet":
+        with replacing(path) as draft:
+            _parquet(frame, draft)
+    else:
+        write_rows([str(name) for name in frame.columns], frame_rows(frame), path, format)
+
+
+def write_rows(
+    names: Sequence[str], rows: Rows, path: Target = None, format: str | None = None
+) -> None:
+    """Write rows as they come, to a file or else to standard output.
+
+    A failure leaves an existing file as it was.
+    """
+    format = format_of(path, format)
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise ClusTexError(f"two columns are named {twice!r}; rename one")
+    if path is None:
+        _TEXT_WRITERS[format](names, rows, sys.stdout)
+        return
+    with replacing(path) as draft:
+        if format in _BINARY_WRITERS:
+            _BINARY_WRITERS[format](names, rows, draft)
+        else:
+            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                _TEXT_WRITERS[format](names, rows, file)
+
+
+def format_of(path: Target, format: str | None = None) -> str:
+    """The format to write; call it early to refuse a bad name before any work is done."""
+    format = format or ("csv" if path is None else Path(path).suffix.lower().removeprefix("."))
+    format = "jsonl" if format == "ndjson" else format
+    if path is None and format not in _TEXT_WRITERS:
+        raise ClusTexError(f"{format} cannot go to standard output; name a file")
+    if format not in (known := [*_TEXT_WRITERS, *_BINARY_WRITERS]):
+        raise ClusTexError(f"cannot tell the format of {path}: end it in .{', .'.join(known)}")
+    return format
+
+
+def frame_rows(frame: "pd.DataFrame") -> Iterator[Sequence[Any]]:
+    """A DataFrame's rows as plain values. A column of midnights becomes dates."""
+    columns = []
+    for _, column in frame.items():
+        if (
+            column.dtype.kind == "M"
+            and column.dt.tz is None
+            and column.equals(column.dt.floor("D"))
+        ):
+            column = column.dt.date
+        cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+        columns.append([None if missing else cell for cell, missing in cells])
+    return zip(*columns, strict=True)
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, list):
+        return JOINER.join(map(str, cell))
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def _inert(cell: Any) -> str:
+    """A cell that a spreadsheet will not run.
+
+    >>> [_inert(cell) for cell in ["=1+1", "-4.5", "-2+3", None]]
+    ["'=1+1", '-4.5', "'-2+3", '']
+    """
+    if cell is None:
+        return ""
+    text = cell if type(cell) is str else _text(cell)
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def _csv(names: Sequence[str], rows: Rows, file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(map(_inert, names))
+    writer.writerows(map(_inert, row) for row in rows)
+
+
+def _objects(names: Sequence[str], rows: Rows) -> Iterator[str]:
+    encode = json.JSONEncoder(ensure_ascii=False, default=_text).encode
+    return (encode(dict(zip(names, row, strict=True))) for row in rows)
+
+
+def _json(names: Sequence[str], rows: Rows, file: TextIO) -> None:
+    file.write("[")
+    file.writelines(f"{',' if n else ''}\n  {text}" for n, text in enumerate(_objects(names, rows)))
+    file.write("\n]\n")
+
+
+def _json_lines(names: Sequence[str], rows: Rows, file: TextIO) -> None:
+    file.writelines(f"{text}\n" for text in _objects(names, rows))
+
+
+def _xml(names: Sequence[str], rows: Rows, file: TextIO) -> None:
+    """Names go in an attribute, where any name is allowed. A repeated value repeats its field."""
+
+    def escaped(cell: Any) -> str:
+        return _NOT_XML.sub("\ufffd", _text(cell)).translate(_XML_ESCAPES)
+
+    openings = [f'    <field name="{escaped(name)}">' for name in names]
+    file.write('<?xml version="1.0" encoding="UTF-8"?>\n<records>\n')
+    for row in rows:
+        fields = "".join(
+            f"{opening}{escaped(value)}</field>\n"
+            for opening, cell in zip(openings, row, strict=True)
+            if cell is not None
+            for value in (cell if isinstance(cell, list) else [cell])
+        )
+        file.write(f"  <record>\n{fields}  </record>\n")
+    file.write("</records>\n")
+
+
+def _xlsx(names: Sequence[str], rows: Rows, path: Path) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    book = Workbook(path, {"constant_memory": True, "remove_timezone": True, "use_zip64": True})
+    sheet = book.add_worksheet("records")
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, max(len(names) - 1, 0), 20)
+    day = book.add_format({"num_format": "yyyy-mm-dd"})
+    moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+
+    def put(line: int, place: int, cell: Any) -> int:
+        if isinstance(cell, int | float):
+            return sheet.write(line, place, cell)
+        if isinstance(cell, date) and cell.year >= 1900:  # Excel has no earlier dates
+            style = moment if isinstance(cell, datetime) else day
+            return sheet.write_datetime(line, place, cell, style)
+        text = _text(cell)
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would take such a string for its own markup, and not escape it.
+            return sheet.write_rich_string(line, place, text[0], text[1], text[2:])
+        return sheet.write_string(line, place, text)
+
+    try:
+        with book:
+            for line, row in enumerate(chain([names], rows)):
+                for place, cell in enumerate(row):
+                    if cell is not None and put(line, place, cell):
+                        raise ClusTexError(
+                            f"row {line + 1} of {names[place]!r} does not fit in xlsx (32,767 "
+                            "characters a cell, 1,048,576 rows, 16,384 columns); use another format"
+                        )
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _parquet_rows(names: Sequence[str], rows: Rows, path: Path) -> None:
+    import pandas as pd
+
+    frame = pd.DataFrame(list(rows), columns=list(names))
+    empty = frame.columns[frame.isna().all()]
+    _parquet(frame.astype(dict.fromkeys(empty, "str")), path)
+
+
+def _parquet(frame: "pd.DataFrame", path: Path) -> None:
+    from pyarrow import ArrowException
+
+    try:
+        frame.to_parquet(path, index=False)
+    except (ArrowException, ValueError) as error:
+        raise ClusTexError(f"Parquet cannot hold this table: {error}".splitlines()[0]) from None
+
+
+_TEXT_WRITERS: dict[str, Callable[[Sequence[str], Rows, TextIO], None]] = {
+    "csv": _csv,
+    "json": _json,
+    "jsonl": _json_lines,
+    "xml": _xml,
+}
+_BINARY_WRITERS = {"xlsx": _xlsx, "parquet": _parquet_rows}
