@@ -8,6 +8,7 @@ from clustex.errors import ClusTexError, NoListingError
 if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
+    from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
     from clustex.page.source import parse as parse
@@ -17,6 +18,7 @@ _HOMES = {
     "AutoClass": "clusterers.autoclass",
     "Extraction": "extraction.result",
     "XMeans": "clusterers.xmeans",
+    "evaluate": "evaluation.scoring",
     "extract": "extraction.api",
     "parse": "page.source",
 }
