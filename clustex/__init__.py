@@ -8,6 +8,7 @@ from clustex.errors import ClusTexError, NoListingError
 if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
+    from clustex.evaluation.labels import Labels as Labels
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "AutoClass": "clusterers.autoclass",
     "Extraction": "extraction.result",
+    "Labels": "evaluation.labels",
     "XMeans": "clusterers.xmeans",
     "evaluate": "evaluation.scoring",
     "extract": "extraction.api",
