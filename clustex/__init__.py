@@ -8,6 +8,7 @@ from clustex.errors import ClusTexError, NoListingError
 if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
+    from clustex.evaluation.examples import Example as Example
     from clustex.evaluation.labels import Labels as Labels
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 # Loaded on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
     "AutoClass": "clusterers.autoclass",
+    "Example": "evaluation.examples",
     "Extraction": "extraction.result",
     "Labels": "evaluation.labels",
     "XMeans": "clusterers.xmeans",
