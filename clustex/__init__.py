@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
     from clustex.evaluation.examples import Example as Example
+    from clustex.evaluation.examples import load_example as load_example
     from clustex.evaluation.labels import Labels as Labels
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
@@ -24,6 +25,7 @@ _HOMES = {
     "XMeans": "clusterers.xmeans",
     "evaluate": "evaluation.scoring",
     "extract": "extraction.api",
+    "load_example": "evaluation.examples",
     "parse": "page.source",
 }
 
