@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from clustex.clusterers.xmeans import XMeans as XMeans
     from clustex.evaluation.examples import Example as Example
     from clustex.evaluation.examples import load_example as load_example
+    from clustex.evaluation.examples import load_examples as load_examples
     from clustex.evaluation.labels import Labels as Labels
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
@@ -26,6 +27,7 @@ _HOMES = {
     "evaluate": "evaluation.scoring",
     "extract": "extraction.api",
     "load_example": "evaluation.examples",
+    "load_examples": "evaluation.examples",
     "parse": "page.source",
 }
 
