@@ -99,7 +99,7 @@ FORMATS: dict[str, Test] = {
     "is_date": _is_date,
     "is_time": _is_time,
     "is_code": _whole(r"[A-Z]+[-. ]?[A-Z]?\d[-.\dA-Z]*"),
-    "is_address": _start(r"https?://|www\.|[^\s@]+@\w"),
+    "is_web_address": _start(r"https?://|www\.|[^\s@]+@\w"),
     "is_word": str.isalpha,
     "is_phrase": lambda text: " " in text and not _has_digit(text),
     "is_symbol": _whole(r"\W+"),
@@ -135,7 +135,8 @@ MARATHONS: dict[str, Test] = {
 FEATURE_SETS: dict[str, dict[str, Test]] = {
     "html": HTML,
     "orthographic": ORTHOGRAPHIC,
-    "generic": HTML | FORMATS,
+    "formats": FORMATS,
+    "generic": HTML | ORTHOGRAPHIC,
     "courses": HTML | COURSES,
     "phones": HTML | PHONES,
     "marathons": HTML | MARATHONS,

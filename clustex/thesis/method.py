@@ -12,7 +12,7 @@ from sklearn.base import clone
 from clustex.clusterers.autoclass import AutoClass
 from clustex.errors import ClusTexError, NoListingError
 from clustex.page.features import BUILT_IN, Features, feature_matrix
-from clustex.page.presets import HTML, ORTHOGRAPHIC
+from clustex.page.presets import FORMATS, HTML, ORTHOGRAPHIC
 from clustex.page.tree import Page
 from clustex.table.listing import Column, Listing
 from clustex.table.names import column_name, unique
@@ -44,6 +44,7 @@ def find_listing(
     tolerance: int | None = None,
     max_length: int | None = None,
     seed: int = 0,
+    **unknown: Any,
 ) -> Listing:
     """The page's records, by the method as published.
 
@@ -52,6 +53,8 @@ def find_listing(
     patterns tie. Refine changes at most `tolerance` labels of a record. Tokens of over
     `max_length` characters are left out, and get cluster -1.
     """
+    if unknown:
+        raise ClusTexError(f"the thesis method has no option {next(iter(unknown))!r}")
     _check_options(size, max_size, threshold, tolerance, max_length, seed)
     matrix = feature_matrix(page, features)
     if max_length is not None:
@@ -71,7 +74,7 @@ def find_listing(
         raise NoListingError(
             f"no pattern in {page.name}: at no size are over {threshold:.0%} of windows valid"
         )
-    occurrences = find_patterns(labels, size)
+    occurrences = find_patterns(labels, size) if shares.get(size) else {}
     if chosen is None:
         counts = {window: len(starts) for window, starts in occurrences.items()}
         if max(counts.values(), default=0) < 2:
@@ -86,7 +89,7 @@ def find_listing(
         raise NoListingError(f"nothing in {page.name} is near the pattern {chosen}")
 
     slots = [[places[start + offset] for start in starts] for offset in range(size)]
-    names = _name_columns(matrix, slots)
+    names = _name_columns(page, matrix, slots)
     columns = [
         Column(name, [(record, page.texts[at], at, at + 1) for record, at in enumerate(slot)])
         for name, slot in zip(names, slots, strict=True)
@@ -126,6 +129,8 @@ def cluster_tokens(
     except ValueError as error:
         cause = " ".join(str(error).split())
         raise ClusTexError(f"{type(model).__name__} cannot cluster the tokens: {cause}") from error
+    if labels.shape != (len(matrix),):
+        raise ClusTexError(f"{type(model).__name__} must return one label a token")
     return model, labels.tolist()
 
 
@@ -183,12 +188,13 @@ def _find_cluster(field: Field, page: Page, matrix: pd.DataFrame, labels: list[i
     return votes.most_common(1)[0][0]
 
 
-def _name_columns(matrix: pd.DataFrame, slots: list[list[int]]) -> list[str]:
+def _name_columns(page: Page, matrix: pd.DataFrame, slots: list[list[int]]) -> list[str]:
     """Name each column after a feature that most of its values have and the others' lack."""
-    shares = np.array([matrix.loc[slot].to_numpy().mean(axis=0) for slot in slots])
+    # What a value is makes a name; how it is marked up or spelled does not.
+    own = matrix.drop(columns=[*HTML, *ORTHOGRAPHIC, *FORMATS], errors="ignore")
+    candidates = own.join(feature_matrix(page, "formats"))
+    shares = np.array([candidates.loc[slot].to_numpy().mean(axis=0) for slot in slots])
     leads = shares - (shares.sum(axis=0) - shares) / (len(slots) - 1)
-    # What a value is makes a better name than how it is marked up or spelled.
-    meaningful = np.array([name not in HTML and name not in ORTHOGRAPHIC for name in matrix])
-    merits = np.where((shares > 0.5) & (leads > 0), leads + meaningful, 0)
-    names = [matrix.columns[row.argmax()] if row.any() else "" for row in merits]
+    merits = np.where((shares > 0.5) & (leads > 0), leads + candidates.columns.isin(own), 0)
+    names = [candidates.columns[row.argmax()] if row.any() else "" for row in merits]
     return unique(column_name(name.removeprefix("is_")) or "text" for name in names)

@@ -1,5 +1,6 @@
 """RuleExt: the commonest window of cluster numbers in which none repeats."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 Pattern = tuple[int, ...]
@@ -32,15 +33,15 @@ def valid_shares(labels: Sequence[int], max_size: int = 9) -> dict[int, float]:
     >>> valid_shares([0, 1, 0, 1], 3)
     {3: 0.0, 2: 1.0}
     """
-    reaches = []  # the longest valid window that ends at each token
+    reaches: Counter[int] = Counter()  # of the longest valid window that ends at each token
     last_seen: dict[int, int] = {}
     reach = 0
     for place, label in enumerate(labels):
         reach = min(reach + 1, place - last_seen.get(label, -1)) if label >= 0 else 0
         last_seen[label] = place
-        reaches.append(reach)
+        reaches[reach] += 1
     return {
-        size: sum(reach >= size for reach in reaches) / (len(labels) - size + 1)
+        size: sum(n for reach, n in reaches.items() if reach >= size) / (len(labels) - size + 1)
         for size in range(min(max_size, len(labels)), 1, -1)
     }
 
