@@ -1,0 +1,69 @@
+"""Labelled pages: the bundled ones by name, or a folder of the user's own."""
+
+import json
+import os
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from clustex.errors import ClusTexError
+from clustex.evaluation.labels import Labels, LabelSource
+
+BUNDLED = Path(str(files("clustex.data"))) / "reconstructions"
+_PAGES = (".html", ".htm", ".xhtml")
+
+
+class Example:
+    """A page with its labels, and what the thesis's method is told about it.
+
+    `features` names the preset of the page's domain. `hints` are the options of the hinted run.
+    """
+
+    def __init__(
+        self,
+        page: str | os.PathLike[str],
+        labels: LabelSource,
+        name: str = "",
+        features: str = "generic",
+        hints: dict[str, Any] | None = None,
+    ) -> None:
+        self.page, self.labels = Path(page), Labels.load(labels)
+        self.name, self.features, self.hints = name or self.page.stem, features, hints or {}
+
+    def __repr__(self) -> str:
+        return f"<Example {self.name}: {len(self.labels.records)} records, {self.labels.credit}>"
+
+
+def load_example(name: str) -> Example:
+    """A bundled reconstruction of one of the thesis's pages, such as "duke"."""
+    if name not in (settings := _settings()):
+        raise ClusTexError(f"no bundled page is named {name!r}; choose from {', '.join(settings)}")
+    return Example(BUNDLED / f"{name}.html", BUNDLED / f"{name}.json", **settings[name])
+
+
+def load_examples(folder: str | os.PathLike[str] | None = None) -> list[Example]:
+    """The seven reconstructions, or a folder's NAME.html with NAME.json or NAME.csv as labels.
+
+    A page that is named like a bundled one gets that one's feature preset and hints.
+    """
+    settings = _settings()
+    if folder is None:
+        return [load_example(name) for name in settings]
+    try:
+        paths = sorted(p for p in Path(folder).iterdir() if not p.name.startswith("."))
+    except OSError as error:
+        raise ClusTexError(f"cannot read {folder}: {error.strerror}") from None
+    by_name = {(path.stem, path.suffix.lower()): path for path in paths}
+    examples = []
+    for page in (path for path in paths if path.suffix.lower() in _PAGES):
+        found = [by_name[page.stem, s] for s in (".json", ".csv") if (page.stem, s) in by_name]
+        if not found:
+            raise ClusTexError(f"{page} has no labels; add {page.stem}.json or {page.stem}.csv")
+        examples.append(Example(page, found[0], **settings.get(page.stem.lower(), {})))
+    if not examples:
+        raise ClusTexError(f"{folder} holds no .html pages")
+    return examples
+
+
+def _settings() -> dict[str, dict[str, Any]]:
+    return json.loads((BUNDLED.parent / "settings.json").read_text("utf-8"))
