@@ -8,6 +8,7 @@ from clustex.errors import ClusTexError, NoListingError
 if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
+    from clustex.evaluation.comparison import compare as compare
     from clustex.evaluation.examples import Example as Example
     from clustex.evaluation.examples import load_example as load_example
     from clustex.evaluation.examples import load_examples as load_examples
@@ -24,6 +25,7 @@ _HOMES = {
     "Extraction": "extraction.result",
     "Labels": "evaluation.labels",
     "XMeans": "clusterers.xmeans",
+    "compare": "evaluation.comparison",
     "evaluate": "evaluation.scoring",
     "extract": "extraction.api",
     "load_example": "evaluation.examples",
