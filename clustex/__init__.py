@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from clustex.evaluation.examples import load_example as load_example
     from clustex.evaluation.examples import load_examples as load_examples
     from clustex.evaluation.labels import Labels as Labels
+    from clustex.evaluation.reproduction import reproduce as reproduce
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
@@ -31,6 +32,7 @@ _HOMES = {
     "load_example": "evaluation.examples",
     "load_examples": "evaluation.examples",
     "parse": "page.source",
+    "reproduce": "evaluation.reproduction",
 }
 
 __all__ = ["ClusTexError", "NoListingError"]
