@@ -6,7 +6,10 @@ from functools import cached_property
 import turbohtml
 from turbohtml import Element, Text
 
+from clustex.page.grid import place_cells
+
 TEXT = "#text"
+NEW_LINE = "\x1e"  # white space to Python, but unlike "\n" not found in markup
 BREAKS = frozenset({"br", "hr"})
 CELLS = frozenset({"td", "th"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -28,6 +31,7 @@ _HIDDEN = "body :is([hidden], {})".format(
         for colon in (":", ": ", " : ", " :")
     )
 )
+PREFORMATTED = frozenset({"listing", "plaintext", "pre", "xmp"})
 # Without text these still part lines or hold a column's place.
 _KEPT_EMPTY = BREAKS | CELLS | {"tr"}
 
@@ -38,7 +42,7 @@ class Node:
     Elements without text are no one's children, except breaks, table rows and cells.
     """
 
-    __slots__ = ("children", "classes", "element", "end", "parent", "rank", "start", "tag")
+    __slots__ = ("children", "classes", "element", "end", "parent", "path", "rank", "start", "tag")
 
     tag: str
     classes: str
@@ -46,7 +50,8 @@ class Node:
     children: list["Node"]
     start: int
     end: int
-    rank: int  # place among the parent's elements, empty ones included
+    rank: int  # place among the parent's elements, empty ones included; a cell's column
+    path: int  # shared by the elements with the same tags above them; a token has its parent's
     element: Element  # a token has its parent's
 
     def ancestors(self) -> Iterator["Node"]:
@@ -61,7 +66,10 @@ class Node:
 
 
 class Page:
-    """A parsed page. A token is the text between two tags, with white space collapsed."""
+    """A parsed page. A token is the text between two tags, with white space collapsed.
+
+    In preformatted text a line's end counts as a `<br>`.
+    """
 
     def __init__(self, html: str, name: str = "<html>", url: str | None = None) -> None:
         self.html = html
@@ -69,18 +77,25 @@ class Page:
         self.url = url
         self.document = turbohtml.parse(html, positions=False)
         self.document.remove(_HIDDEN)
+        _mark_line_ends(self.document)
         self.texts: list[str] = []  # a token's text
         self.tokens: list[Node] = []  # a token's place
-        self.raw: list[str] = []  # a token as written, after any white space that precedes it
+        self.raw: list[str] = []  # a token as written, after the space or NEW_LINE before it
         self.elements: list[Node] = []  # in document order
         self.media: list[Node] = []  # links and images, in document order
         self.root = self._build_tree()
+        self.carried: dict[Node, list[Node]] = {}  # the cells that reach down into a table row
+        self._place_spanning_cells()
 
     def text(self, start: int, end: int) -> str:
         """The tokens from `start` to `end` as a reader sees them."""
         if end - start == 1:
             return self.texts[start]
         return " ".join("".join(self.raw[start:end]).split())
+
+    def starts_line(self, place: int) -> bool:
+        """Whether a block's edge or a line break comes before this token, or the page ends."""
+        return place in (0, len(self.raw)) or self.raw[place][0] == NEW_LINE
 
     @cached_property
     def base_url(self) -> str:
@@ -93,16 +108,25 @@ class Page:
     def __reduce__(self) -> tuple[type["Page"], tuple[str, str, str | None]]:
         return Page, (self.html, self.name, self.url)
 
+    def _place_spanning_cells(self) -> None:
+        spanning = self.document.select("td[colspan], td[rowspan], th[colspan], th[rowspan]")
+        if sections := {cell.parent.parent for cell in spanning if cell.parent is not None}:
+            for node in self.elements:
+                if node.tag in ("tbody", "tfoot", "thead") and node.element in sections:
+                    self.carried |= place_cells(node)
+
     def _build_tree(self) -> Node:
         texts, tokens, raw = self.texts, self.tokens, self.raw
         elements, media = self.elements, self.media
         no_children: list[Node] = []
+        paths: dict[tuple[int, str], int] = {}
         gap = ""
 
         # The parser caps depth at 512, well inside Python's recursion limit.
         def visit(node: Node, element: Element) -> None:
             nonlocal gap
             children = node.children = []
+            path = node.path
             rank = 0
             in_text = False
             for child in element:
@@ -113,17 +137,20 @@ class Page:
                     in_text = False
                     new = Node()
                     new.tag, new.parent, new.element, new.rank = tag, node, child, rank
+                    new.path = paths.get((path, tag)) or paths.setdefault(
+                        (path, tag), len(paths) + 1
+                    )
                     rank += 1
                     start = new.start = len(texts)
                     if block := tag in BLOCKS:
-                        gap = "\n"
+                        gap = NEW_LINE
                     elif tag == "a" or tag == "img":
                         media.append(new)
                     mark = len(elements)
                     elements.append(new)
                     visit(new, child)
                     if block:
-                        gap = "\n"
+                        gap = NEW_LINE
                     end = new.end = len(texts)
                     if end > start or tag in _KEPT_EMPTY:
                         new.classes = child.attr("class") or ""
@@ -142,7 +169,7 @@ class Page:
                     else:
                         new = Node()
                         new.tag, new.parent, new.element, new.rank = TEXT, node, element, rank
-                        new.classes, new.children = "", no_children
+                        new.classes, new.children, new.path = "", no_children, path
                         new.start = len(texts)
                         new.end = new.start + 1
                         children.append(new)
@@ -155,8 +182,16 @@ class Page:
         root = Node()
         assert self.document.root is not None  # an HTML5 parser always makes one
         root.tag, root.classes, root.parent, root.element = "html", "", root, self.document.root
-        root.start = root.rank = 0
+        root.start = root.rank = root.path = 0
         elements.append(root)
         visit(root, root.element)
         root.end = len(texts)
         return root
+
+
+def _mark_line_ends(document: turbohtml.Document) -> None:
+    for block in document.find_all(list(PREFORMATTED)):
+        for text in [n for n in block.descendants if isinstance(n, Text) and "\n" in n.data]:
+            first, *lines = text.data.split("\n")
+            rest = (node for line in lines for node in (Element("br"), Text(line)))
+            text.replace_with(Text(first), *rest)

@@ -1,0 +1,38 @@
+"""Row and column spans: which column a table cell is in."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from clustex.page.tree import Node
+
+_WIDEST = 1000  # as in browsers
+
+
+def span(cell: "Node", attribute: str) -> int:
+    """A cell's `colspan` or `rowspan`. A rowspan of 0 reaches the end of its section."""
+    written = (cell.element.attr(attribute) or "").strip()
+    if not written.isdecimal() or len(written) > 6:
+        return 1
+    if attribute == "colspan":
+        return min(int(written), _WIDEST) or 1
+    return int(written) or len(cell.parent.parent.children)
+
+
+def place_cells(section: "Node") -> dict["Node", list["Node"]]:
+    """Set each cell's rank to its column. Returns the cells that reach down into each row."""
+    carried = {}
+    reaching: list[tuple[Node, int, int]] = []  # cell, column after it, row after it
+    for number, row in enumerate(section.children):
+        reaching = [entry for entry in reaching if entry[2] > number]
+        taken = {cell.rank: after for cell, after, _ in reaching}
+        if reaching:
+            carried[row] = [cell for cell, _, _ in reaching]
+        column = 0
+        for cell in row.children:
+            while column in taken:
+                column = taken[column]
+            cell.rank = column
+            column += span(cell, "colspan")
+            if (rows := span(cell, "rowspan")) > 1 and len(reaching) < _WIDEST:
+                reaching.append((cell, column, number + rows))
+    return carried

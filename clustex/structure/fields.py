@@ -1,0 +1,203 @@
+"""Fields: records are aligned level by level, down to the pieces that hold one value."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import chain
+
+from clustex.page.tree import CELLS, TEXT, Node, Page
+from clustex.structure import tables
+from clustex.structure.alignment import Slot, align
+from clustex.structure.cutting import Cut
+from clustex.structure.items import Item, Part, Wording, itemise
+from clustex.structure.kinds import CURRENCY
+from clustex.structure.markup import is_emphasised, lasting_classes
+from clustex.structure.records import Region
+from clustex.structure.repeats import attach_captions, fold_repeats, recurring_signs
+from clustex.table.listing import Value
+
+_DEEPEST = 25
+_PROSE = 60  # characters, on average
+_PROSE_TAGS = frozenset({TEXT, "blockquote", "div", "ol", "p", "pre", "ul"})
+_AMOUNT = re.compile(rf"{CURRENCY} ?\d[\d.,]*(?: \d\d)?\*?|\d[\d.,]* ?{CURRENCY}\*?").fullmatch
+
+
+@dataclass
+class Field:
+    values: list[Value]
+    repeated: bool = False
+    header: str = ""  # what a table's header calls it
+    caption: str = ""  # what the records call it
+    whole_cell: bool = False
+    cut: Cut | None = None
+    merged_into: "Field | None" = None
+
+    @property
+    def filled(self) -> int:
+        return len({value[0] for value in self.values}) if self.repeated else len(self.values)
+
+    def absorb(self, other: "Field") -> None:
+        self.values = sorted(self.values + other.values, key=lambda value: value[0])
+        self.repeated |= other.repeated
+        other.merged_into = self
+
+
+def find_fields(region: Region, page: Page) -> list[Field]:
+    wording = Wording(region.records, page)
+    if region.is_table:
+        return _table_fields(region, wording)
+    return _split(list(enumerate(region.records)), wording, 0)
+
+
+def _whole(parts: list[Part], page: Page) -> Field:
+    spans = ((record, nodes[0].start, nodes[-1].end) for record, nodes in parts)
+    return Field([(record, page.text(start, end), start, end) for record, start, end in spans])
+
+
+def _table_fields(region: Region, wording: Wording) -> list[Field]:
+    page = wording.page
+    titles = {table: tables.titles(header, page) for table, header in region.headers.items()}
+    moved = tables.column_keys(titles)
+    cells: dict[int, list[Part]] = defaultdict(list)
+    for record, (row,) in enumerate(region.records):
+        places = moved.get(tables.table_of(row))
+        for cell in tables.filled_cells(row, page):
+            cells[places.get(cell.rank, cell.rank) if places else cell.rank].append(
+                (record, [cell])
+            )
+    fields = []
+    for _, parts in sorted(cells.items()):
+        heads = (region.headers[tables.table_of(c.parent)].get(c.rank) for _, (c,) in parts)
+        head = next(filter(None, heads), [])
+        found = _split(parts, wording, 1)
+        lines = page.texts[head[-1].start : head[-1].end] if head else []
+        if (
+            len(found) > 1
+            and len(lines) != len(found)
+            and not _is_composite(found, parts, head, page)
+        ):
+            found = [_whole(parts, page)]
+        title = tables.titles({0: head}, page)[0]
+        for place, field in enumerate(found):
+            field.header = lines[place] if len(lines) == len(found) > 1 else title
+            field.whole_cell = len(found) == 1 and bool(head)
+        fields += found
+    return fields
+
+
+def _is_composite(fields: list[Field], parts: list[Part], head: list[Node], page: Page) -> bool:
+    """Whether a table column's cells hold several fields, rather than one value with markup."""
+    holders = [page.tokens[field.values[0][2]].parent for field in fields]
+    if any(node.classes and node.tag not in CELLS for node in holders):
+        return True
+    regular = [
+        node for node, f in zip(holders, fields, strict=True) if f.filled >= 0.7 * len(parts)
+    ]
+    if head and all(node.tag in ("p", "td", "th") for node in regular):
+        return False
+    return len(regular) > 1 or not head and len(fields) > 3
+
+
+def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
+    page = wording.page
+    if depth > _DEEPEST or all(nodes[-1].end - nodes[0].start == 1 for _, nodes in parts):
+        return [_whole(parts, page)]
+    if depth and all(_is_amount(nodes, page) for _, nodes in parts):
+        return [_whole(parts, page)]
+    sequences = [items for items in itemise(_unwrapped(parts), wording) if items]
+    if recurring := recurring_signs(sequences):
+        attach_captions(sequences, recurring, wording)
+        fold_repeats(sequences, recurring, wording)
+    slots = align(sequences, recurring, page) if sequences else None
+    if slots is None or (depth and _is_rich_text(slots, parts, page)):
+        return [_whole(parts, page)]
+    fields: list[Field] = []
+    for slot in slots:
+        if fields and _continues_prose(fields[-1], slot, page):
+            fields[-1] = _joined(fields[-1], slot, page)
+        else:
+            fields += _slot_fields(slot, wording, depth)
+    return fields
+
+
+def _is_amount(nodes: list[Node], page: Page) -> bool:
+    start, end = nodes[0].start, nodes[-1].end
+    if not 1 < end - start <= 4:
+        return end - start == 1
+    return bool(_AMOUNT(page.text(start, end)))
+
+
+def _unwrapped(parts: list[Part]) -> list[Part]:
+    """The parts without elements that only wrap them. A lone field is no wrapper."""
+    while True:
+        lone = {(n[0].tag, n[0].classes) for _, n in parts if len(n) == 1 and n[0].tag != TEXT}
+        if not lone:
+            return parts
+        several = [nodes for _, nodes in parts if len(nodes) > 1]
+        beside = {(node.tag, node.classes) for node in chain.from_iterable(several)}
+        beside = {(tag, lasting_classes(classes)) for tag, classes in beside}
+        opened = {mark for mark in lone if (mark[0], lasting_classes(mark[1])) not in beside}
+        progress = False
+        deeper = []
+        for record, nodes in parts:
+            node = nodes[0]
+            if len(nodes) == 1 and node.tag != TEXT:
+                # Among its like, an element with as many children as they have wraps them.
+                wraps = (node.tag, node.classes) in opened or (
+                    len(node.children) > 1
+                    and all((c.tag, lasting_classes(c.classes)) in beside for c in node.children)
+                )
+                if wraps:
+                    nodes, progress = node.children, True
+            deeper.append((record, nodes))
+        if not progress:
+            return parts
+        parts = deeper
+
+
+def _span(item: Item) -> tuple[int, int]:
+    return item.nodes[0].start, (item.repeats or [item])[-1].nodes[-1].end
+
+
+def _slot_fields(slot: Slot, wording: Wording, depth: int) -> list[Field]:
+    page = wording.page
+    items = slot.items
+    if any(item.repeats for item in items):
+        paragraphs = all(item.sign[0] in ("p", TEXT) for item in items)
+        if not paragraphs:
+            each = [(one.record, one.nodes) for item in items for one in item.repeats or [item]]
+            return [Field(_whole(each, page).values, repeated=True)]
+    elif any(len(item.nodes) == 1 and item.nodes[0].tag != TEXT for item in items):
+        return _split([(item.record, item.nodes) for item in items], wording, depth + 1)
+    return [Field([(item.record, page.text(*_span(item)), *_span(item)) for item in items])]
+
+
+def _is_rich_text(slots: list[Slot], parts: list[Part], page: Page) -> bool:
+    """Whether these are paragraphs, lists and headings that each author arranged freely."""
+    if len(slots) < 2 or sum(len(slot.items) >= 0.7 * len(parts) for slot in slots) > 1:
+        return False
+    if len(slots) < 5 and any(slot.caption or slot.items[0].sign[1] for slot in slots):
+        return False
+    length = sum(len(page.text(nodes[0].start, nodes[-1].end)) for _, nodes in parts[:20])
+    return length >= 2 * _PROSE * len(parts[:20])
+
+
+def _continues_prose(field: Field, slot: Slot, page: Page) -> bool:
+    """Whether a slot is a further paragraph that some records add to a long text."""
+    if field.repeated or slot.caption or len(slot.items) > 0.7 * len(field.values):
+        return False
+    if any(item.sign[1] or item.sign[0] not in _PROSE_TAGS for item in slot.items):
+        return False
+    if sum(len(value[1]) for value in field.values) < _PROSE * len(field.values):
+        return False
+    ends = {record: end for record, _, _, end in field.values}
+    spans = [(item.record, *_span(item)) for item in slot.items]
+    if all(end - start == 1 and is_emphasised(page.tokens[start]) for _, start, end in spans):
+        return False
+    return all(ends.get(record) == start for record, start, _ in spans)
+
+
+def _joined(field: Field, slot: Slot, page: Page) -> Field:
+    ends = {item.record: _span(item)[1] for item in slot.items}
+    spans = ((record, start, ends.get(record, end)) for record, _, start, end in field.values)
+    return Field([(record, page.text(start, end), start, end) for record, start, end in spans])

@@ -1,0 +1,77 @@
+"""What tags and class names say about the text inside them."""
+
+import re
+from functools import lru_cache
+
+from clustex.page.tree import BLOCKS, HEADINGS, Node
+
+# Classes that tell records, or their states, apart rather than fields.
+_PASSING = re.compile(
+    r"(?:^|[-_])(?:odd|even|first|last|alt|active|selected|current)$|\d{3}|[a-z][-_]\d+[-_]\d", re.I
+)
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_BOLD = HEADINGS | {"b", "big", "caption", "legend", "strong", "summary", "th"}
+_HEADING_WORDS = frozenset({"head", "header", "heading", "subhead", "section", "group", "divider"})
+_CAPTION_WORDS = frozenset({"caption", "key", "label", "lbl"})
+
+
+@lru_cache(maxsize=8192)
+def lasting_classes(classes: str) -> tuple[str, ...]:
+    """
+    >>> lasting_classes("row odd post-6032 price")
+    ('row', 'price')
+    """
+    return tuple(name for name in classes.split() if not _PASSING.search(name))
+
+
+@lru_cache(maxsize=8192)
+def class_words(classes: str) -> frozenset[str]:
+    """
+    >>> sorted(class_words("card__oldPrice"))
+    ['card', 'old', 'price']
+    """
+    return frozenset(word.lower() for word in _WORDS.findall(classes))
+
+
+def wrappers(node: Node) -> list[Node]:
+    """The elements around a node that hold no other text, innermost first."""
+    found = []
+    size = node.end - node.start
+    while node.parent.end - node.parent.start == size and node.parent is not node:
+        node = node.parent
+        found.append(node)
+    return found
+
+
+def link_around(token: Node) -> Node | None:
+    """The link that a token is in, if that is near."""
+    node = token
+    for _ in range(5):
+        node = node.parent
+        if node.tag == "a":
+            return node if node.element.attr("href") is not None else None
+    return None
+
+
+def is_emphasised(token: Node) -> bool:
+    """Whether a token is set as a heading would be."""
+    node = token
+    for _ in range(5):
+        node = node.parent
+        if node.tag in _BOLD or not _HEADING_WORDS.isdisjoint(class_words(node.classes)):
+            return True
+        if node.tag in BLOCKS and node.parent.end - node.parent.start > node.end - node.start:
+            break
+    return False
+
+
+def is_marked_as_caption(token: Node) -> bool:
+    return any(
+        node.tag in ("dt", "label", "th")
+        or not _CAPTION_WORDS.isdisjoint(class_words(node.classes))
+        for node in wrappers(token)[:2]
+    )
+
+
+def ends_with_colon(text: str) -> bool:
+    return text[-1] in ":：" and 1 < len(text) <= 40

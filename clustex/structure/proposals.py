@@ -1,0 +1,183 @@
+"""Proposals: the ways in which a page might be cut into records."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from clustex.page.tree import BLOCKS, BREAKS, CELLS, HEADINGS, TEXT, Node, Page
+from clustex.structure.kinds import shape
+from clustex.structure.markup import is_emphasised, lasting_classes
+
+FEWEST = 2
+Record = list[Node]  # neighbouring siblings
+SEPARATORS = ("hr", "blank line", "br")
+_NEVER_RECORDS = frozenset({"body", "br", "dd", "head", "hr", "html", "title"})
+
+
+@dataclass
+class Proposal:
+    """Records that are elements (`alone`), that run on over an element's following siblings
+    (`run`), or that lie between separators. `kin` are the like elements they were chosen from.
+    """
+
+    records: list[Record]
+    cut: str
+    kin: list[Node]
+
+
+def by_path(page: Page) -> list[list[Node]]:
+    """The elements with text, grouped by tag path."""
+    groups = defaultdict(list)
+    for node in page.elements:
+        if node.end > node.start:
+            groups[node.path].append(node)
+    return list(groups.values())
+
+
+def broken_blocks(page: Page) -> list[list[Node]]:
+    """The elements that have line breaks among their children, grouped by tag path."""
+    groups: dict[int, dict[Node, None]] = defaultdict(dict)
+    for node in page.elements:
+        if node.tag in BREAKS:
+            groups[node.parent.path][node.parent] = None
+    return [list(group) for group in groups.values()]
+
+
+def from_elements(kin: list[Node], page: Page, labels: list[int]) -> Iterator[Proposal]:
+    """Like elements as records: all, or those sharing a class, a beginning or a parent."""
+    tag = kin[0].tag
+    if tag in _NEVER_RECORDS:
+        return
+    seen = set()
+    for starters in _subsets(kin, page, labels):
+        mark = (len(starters), starters[0].start, sum(node.start for node in starters))
+        if len(starters) < FEWEST or mark in seen:
+            continue
+        seen.add(mark)
+        # The cells of a data table are fields; those of a grid hold whole records.
+        if tag in CELLS and sum(n.end - n.start for n in starters) < 2 * len(starters):
+            continue
+        yield Proposal([[node] for node in starters], "alone", kin)
+        loose = sum(a.parent is b.parent and a.end < b.start for a, b in pairwise(starters))
+        if loose and tag not in CELLS:
+            records = runs(starters)
+            tails = [record[-1] for record in records if len(record) > 1]
+            subordinate = all(t.tag in ("blockquote", "dd") or t.tag not in BLOCKS for t in tails)
+            if len(records) >= FEWEST and tails and (subordinate or 2 * len(tails) >= len(records)):
+                yield Proposal(records, "run", kin)
+
+
+def from_separators(blocks: list[Node]) -> Iterator[Proposal]:
+    for separator in SEPARATORS:
+        parted = [(block, found) for block in blocks if len(found := between(block, separator)) > 2]
+        if parted:
+            records = [record for _, found in parted for record in found]
+            yield Proposal(records, separator, [block for block, _ in parted])
+
+
+def _subsets(kin: list[Node], page: Page, labels: list[int]) -> Iterator[list[Node]]:
+    yield kin
+    subsets = defaultdict(list)
+    for node in kin:
+        first = labels[node.start]
+        subsets["start", first].append(node)
+        subsets["parent", id(node.parent)].append(node)
+        if node.end - node.start == 1 or page.texts[node.start][-1] == ":":
+            subsets[shape(page.texts[node.start]), first].append(node)
+        if node.tag == "tr":
+            subsets["width", len(node.children)].append(node)
+        for name in lasting_classes(node.classes):
+            subsets[f".{name}", 0].append(node)
+    # Only the largest few can compete, and the cap keeps the work linear.
+    yield from sorted(subsets.values(), key=len, reverse=True)[:12]
+
+
+def runs(starters: list[Node], known: Counter[str] | None = None, longest: int = 1) -> list[Record]:
+    """Each starter with its following siblings, up to the next starter or section heading.
+
+    A template passes the siblings that it has seen in records, and how many a record had.
+    """
+    wanted = set(starters)
+    records: list[Record] = []
+    inline = starters[0].tag not in BLOCKS
+    for parent in dict.fromkeys(node.parent for node in starters):
+        record: Record | None = None
+        line_starts = True
+        for child in parent.children:
+            if child in wanted and (line_starts or not inline):
+                records.append(record := [child])
+            elif record is not None and (child.end > child.start or child.tag in BREAKS):
+                record.append(child)
+            line_starts = child.tag in BLOCKS
+    records.sort(key=lambda record: record[0].start)
+    return _trimmed(records, known or Counter(), longest) if records else []
+
+
+def _trimmed(records: list[Record], known: Counter[str], longest: int) -> list[Record]:
+    """The records without what follows them: a section heading, or the rest of the page."""
+    usual = known + Counter(
+        mark for record in records for mark in set(map(sibling_mark, record[1:]))
+    )
+    inner = [a for a, b in pairwise(records) if a[0].parent is b[0].parent]
+    longest = max([longest, *map(len, inner)])
+    is_inner = set(map(id, inner))
+    later = iter([*(record[0].start for record in records[1:]), -1])
+    for record, following in zip(records, later, strict=True):
+        last = id(record) not in is_inner
+        for place, node in enumerate(record[1:], 1):
+            rare = 3 * usual[sibling_mark(node)] <= len(records) or usual[sibling_mark(node)] == 1
+            if (
+                node.start < following < node.end  # it holds the next records
+                or (rare and _ends_record(node, record[place - 1]))
+                or (last and usual[sibling_mark(node)] == 1 and node.tag not in ("dd", "br"))
+                or (last and place >= longest and (node.tag != "p" or record[0].tag == "p"))
+            ):
+                del record[place:]
+                break
+        while record[-1].end == record[-1].start:
+            record.pop()
+    return records
+
+
+def sibling_mark(node: Node) -> str:
+    mark = ".".join([node.tag, *lasting_classes(node.classes)[:1]]) if node.classes else node.tag
+    return f"{mark} of {len(node.children)}" if node.tag == "tr" else mark
+
+
+def _ends_record(node: Node, before: Node) -> bool:
+    if node.tag == "hr" or node.tag in HEADINGS:
+        return True
+    if node.tag in (TEXT, "dd") or not 0 < node.end - node.start <= 2:
+        return False
+    token = node
+    while token.children:
+        token = next(child for child in token.children if child.end > child.start)
+    return (node.tag in BLOCKS or before.tag in BLOCKS) and is_emphasised(token)
+
+
+def between(block: Node, separator: str) -> list[Record]:
+    """A block's children, cut at each rule, blank line or line break."""
+    records: list[Record] = [[]]
+    breaks: list[Node] = []
+    for child in _opened(block.children):
+        if child.tag in BREAKS:
+            breaks.append(child)
+            continue
+        if separator == "hr":
+            cut = any(node.tag == "hr" for node in breaks)
+        else:
+            cut = len(breaks) >= (1 if separator == "br" else 2)
+            cut = cut or any(node.tag == "hr" for node in breaks)
+        if child.tag in HEADINGS and separator != "hr":
+            records.append([])
+        elif cut or not records[-1]:
+            records.append([child])
+        else:
+            records[-1] += [*breaks, child]
+        breaks = []
+    return [record for record in records if record]
+
+
+def _opened(nodes: Iterable[Node]) -> Iterator[Node]:
+    return (node for node in nodes if node.end > node.start or node.tag in BREAKS)

@@ -1,0 +1,159 @@
+"""Like items side by side: several values of one field, or fields told apart by captions."""
+
+import re
+from collections import Counter, defaultdict
+
+from clustex.page.tree import TEXT, Node, Page
+from clustex.structure.items import PLAIN, Item, Sign, Wording
+from clustex.structure.kinds import WORDY, kind, shape
+from clustex.structure.markup import ends_with_colon, is_marked_as_caption, lasting_classes
+
+leading_caption = re.compile(r"([^\W\d][^:：,;|]{0,29}?) ?[:：] ").match
+_LISTED_TAGS = frozenset({"a", "dd", "li", "p"})
+_LINK_STEM = re.compile(r"\w+://|[^/?#]*[/?#]?[^/?#=\d]*(?=[/=])|").match
+
+
+def recurring_signs(sequences: list[list[Item]]) -> set[Sign]:
+    """The signs that some record has more than once."""
+    found: set[Sign] = set()
+    for order in {tuple([item.sign for item in items]) for items in sequences}:
+        if len(set(order)) < len(order):
+            found.update(sign for sign, count in Counter(order).items() if count > 1)
+    return found
+
+
+def attach_captions(sequences: list[list[Item]], recurring: set[Sign], wording: Wording) -> None:
+    """Give each item that its sign does not identify the caption in it or before it."""
+    page = wording.page
+    prefixes: dict[str, list[Item]] = defaultdict(list)
+    for items in sequences:
+        pending = ""
+        for item in items:
+            start, end = item.nodes[0].start, item.nodes[-1].end
+            own = _caption_at(start, wording) or (end - start > 1 and _caption_at(end - 1, wording))
+            if item.sign in recurring:
+                if own:
+                    item.caption = own if end - start > 1 else f"{own} (caption)"
+                elif pending:
+                    item.caption = pending
+                elif match := leading_caption(page.texts[start]):
+                    prefixes[match[1]].append(item)
+            if own and end - start == 1:
+                pending = own
+            elif item.sign[0] not in ("a", "dd"):  # these may list several values
+                pending = ""
+    for prefix, found in prefixes.items():
+        if len(found) > 1:
+            for item in found:
+                item.caption = prefix
+
+
+def _caption_at(place: int, wording: Wording) -> str:
+    text = wording.page.texts[place]
+    token = wording.page.tokens[place]
+    if ends_with_colon(text):
+        return text if wording.counts[text] > 1 or token.parent.tag == "dt" else ""
+    if token.parent.tag == "dt" or (wording.counts[text] > 1 and is_marked_as_caption(token)):
+        return text if len(text) <= 40 else ""
+    return ""
+
+
+def fold_repeats(sequences: list[list[Item]], recurring: set[Sign], wording: Wording) -> None:
+    """Replace each run of one field's values by its first item, which lists the rest."""
+    runs = [_runs(items, recurring, wording) for items in sequences]
+    longest: dict[tuple[Sign, str], list[list[Item]]] = defaultdict(list)
+    for own in runs:
+        best: dict[tuple[Sign, str], list[Item]] = {}
+        for run in own:
+            if len(run) > len(best.get(key := (run[0].sign, run[0].caption), ())):
+                best[key] = run
+        for key, run in best.items():
+            longest[key].append(run)
+    repeated = {key for key, found in longest.items() if _is_one_field(found, wording.page)}
+    if not repeated:
+        return
+    for items, own in zip(sequences, runs, strict=True):
+        folded = []
+        for run in own:
+            if len(run) > 1 and (run[0].sign, run[0].caption) in repeated:
+                run[0].repeats = run
+                folded.append((run[0].nodes[0].start, run[-1].nodes[-1].end))
+        items[:] = _outside(items, folded)
+
+
+def _outside(items: list[Item], spans: list[tuple[int, int]]) -> list[Item]:
+    ends = dict(spans)
+    kept, reach = [], 0
+    for item in items:
+        if (start := item.nodes[0].start) >= reach:
+            kept.append(item)
+            reach = ends.get(start, 0)
+    return kept
+
+
+def _runs(items: list[Item], recurring: set[Sign], wording: Wording) -> list[list[Item]]:
+    runs: list[list[Item]] = []
+    for place, item in enumerate(items):
+        if 0 < place < len(items) - 1 and _is_conjunction(*items[place - 1 : place + 2], wording):
+            items[place + 1].listed = True
+        elif runs and (runs[-1][0].sign, runs[-1][0].caption) == (item.sign, item.caption):
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    return [run for run in runs if run[0].sign in recurring and run[0].sign[0] not in ("td", "th")]
+
+
+def _is_conjunction(before: Item, item: Item, after: Item, wording: Wording) -> bool:
+    """A short word that only some records have between two links, such as "and"."""
+    if item.sign != PLAIN or before.sign != after.sign or before.sign[0] != "a":
+        return False
+    text = wording.page.texts[item.nodes[0].start].strip(", ")
+    rare = wording.counts[text] < 0.9 * wording.size
+    return len(item.nodes) == 1 and len(text) <= 3 and text.islower() and rare
+
+
+def _is_one_field(runs: list[list[Item]], page: Page) -> bool:
+    """Whether these runs, one a record, are lists of like values."""
+    several = [run for run in runs if len(run) > 1][:40]
+    if not several:
+        return False
+    tag, classes = runs[0][0].sign
+    lengths = Counter(map(len, runs))
+    spread = max(lengths) - min(lengths)
+    if tag == "a" and all(item.listed for run in several for item in run[1:]) and spread:
+        return True
+    alike = sum(len({_make(item, page) for item in run}) == 1 for run in several) / len(several)
+    if spread > 3 and alike >= 0.3:
+        return True
+    if alike < 0.6:
+        return False
+    if tag in ("a", "li") and _share_values(several, page):
+        return True
+    if tag in _LISTED_TAGS or classes:
+        return spread > 0 and (min(lengths) == 1 or spread > 1 or tag != "div")
+    return spread > 1 or (tag != TEXT and spread > 0 and _share_values(runs, page))
+
+
+def _make(item: Item, page: Page) -> tuple:
+    """How an item is built and what sort of value it holds."""
+    node: Node = item.nodes[0]
+    text = page.text(node.start, item.nodes[-1].end)
+    sort = kind(text)
+    if node.tag == "a":
+        stem = _LINK_STEM(node.element.attr("href") or "")
+        return (stem and stem[0], len(text) > 40, page.tokens[node.start].parent.tag)
+    if node.tag in ("p", TEXT) and sort in WORDY:
+        return (sort == "name",)
+    inner = page.tokens[node.start].parent
+    build = () if inner is node else lasting_classes(inner.classes)[:1]
+    return "words" if sort in WORDY else shape(text) if sort == "quantity" else sort, build
+
+
+def _share_values(runs: list[list[Item]], page: Page) -> bool:
+    """Whether the same values turn up in different places of the run, as tags do."""
+    places = defaultdict(set)
+    for run in runs:
+        for place, item in enumerate(run):
+            places[page.texts[item.nodes[0].start]].add(place)
+    shared = sum(len(found) > 1 for text, found in places.items() if not text[0].isdigit())
+    return shared >= max(1, 0.1 * len(places))
