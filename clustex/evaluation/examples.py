@@ -9,14 +9,16 @@ from typing import Any
 from clustex.errors import ClusTexError
 from clustex.evaluation.labels import Labels, LabelSource
 
-BUNDLED = Path(str(files("clustex.data"))) / "reconstructions"
+DATA = Path(str(files("clustex.data")))
+BUNDLED = DATA / "reconstructions"
 _PAGES = (".html", ".htm", ".xhtml")
 
 
 class Example:
     """A page with its labels, and what the thesis's method is told about it.
 
-    `features` names the preset of the page's domain. `hints` are the options of the hinted run.
+    `features` names the preset of the page's domain. `hints` are the options of the hinted run;
+    by default its pattern size is the number of fields that most records fill.
     """
 
     def __init__(
@@ -28,7 +30,10 @@ class Example:
         hints: dict[str, Any] | None = None,
     ) -> None:
         self.page, self.labels = Path(page), Labels.load(labels)
-        self.name, self.features, self.hints = name or self.page.stem, features, hints or {}
+        self.name, self.features = name or self.page.stem, features
+        filled = self.labels.table.notna().mean()
+        usual = sum(share > 0.5 and not str(f).endswith("_url") for f, share in filled.items())
+        self.hints = {"size": max(2, usual)} if hints is None else hints
 
     def __repr__(self) -> str:
         return f"<Example {self.name}: {len(self.labels.records)} records, {self.labels.credit}>"
@@ -50,7 +55,7 @@ def load_examples(folder: str | os.PathLike[str] | None = None) -> list[Example]
     if folder is None:
         return [load_example(name) for name in settings]
     try:
-        paths = sorted(p for p in Path(folder).iterdir() if not p.name.startswith("."))
+        paths = sorted(p for p in Path(folder).expanduser().iterdir() if not p.name.startswith("."))
     except OSError as error:
         raise ClusTexError(f"cannot read {folder}: {error.strerror}") from None
     by_name = {(path.stem, path.suffix.lower()): path for path in paths}
@@ -66,4 +71,4 @@ def load_examples(folder: str | os.PathLike[str] | None = None) -> list[Example]
 
 
 def _settings() -> dict[str, dict[str, Any]]:
-    return json.loads((BUNDLED.parent / "settings.json").read_text("utf-8"))
+    return json.loads((DATA / "settings.json").read_text("utf-8"))

@@ -1,10 +1,15 @@
 """Precision, recall and F from counts, as the thesis defines them."""
 
+from typing import Any
+
 import pandas as pd
 
-from clustex.errors import ClusTexError
-
 COUNTS = ["TE", "CE", "TC"]
+
+
+def f_measure(extracted: Any, correct: Any, true: Any, beta: float = 1) -> Any:
+    """The weighted harmonic mean of precision and recall, for numbers or columns of them."""
+    return (1 + beta**2) * correct / (beta**2 * true + extracted)
 
 
 def measures(counts: pd.DataFrame, beta: float = 1) -> pd.DataFrame:
@@ -17,10 +22,8 @@ def measures(counts: pd.DataFrame, beta: float = 1) -> pd.DataFrame:
        TE  CE  TC     P    R   F1
     0   8   6  12  0.75  0.5  0.6
     """
-    if not 0 < beta < float("inf"):
-        raise ClusTexError(f"beta must be a positive number, not {beta!r}")
     extracted, correct, true = (counts[name].astype(float) for name in COUNTS)
-    f = (1 + beta**2) * correct / (beta**2 * true + extracted)
+    f = f_measure(extracted, correct, true, beta)
     return counts.assign(P=correct / extracted, R=correct / true, **{f"F{beta:g}": f})
 
 

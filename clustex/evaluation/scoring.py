@@ -20,6 +20,7 @@ from clustex.page.tree import Page
 # A token's place and its comparable text, or the part of it that one value takes. A labelled
 # value that the page lacks has a negative place.
 Piece = tuple[int, str]
+Counts = tuple[int | None, int, int, int]  # a field's cluster, TE, CE and TC
 Name = TypeVar("Name", bound=Hashable)
 
 
@@ -30,6 +31,8 @@ def evaluate(result: Extraction, labels: "LabelSource | Truth", beta: float = 1)
     """
     if not isinstance(result, Extraction):
         raise ClusTexError(f"evaluate takes a result of extract(), not a {type(result).__name__}")
+    if not 0 < beta < float("inf"):
+        raise ClusTexError(f"beta must be a positive number, not {beta!r}")
     truth = labels if isinstance(labels, Truth) else Truth(result.page, labels)
     return Evaluation(result, truth, beta)
 
@@ -71,8 +74,8 @@ class Truth:
                 groups[name].add(piece)
         return dict(groups)
 
-    def counts(self, clusters: Mapping[int, set[Piece]]) -> pd.DataFrame:
-        """A row a field: the cluster matched to it, if any, with TE, CE and TC."""
+    def count(self, clusters: Mapping[int, set[Piece]]) -> list[Counts]:
+        """Match clusters to fields, and count for each field."""
         shared = [[len(c & self.pieces[f].keys()) for c in clusters.values()] for f in self.fields]
         # Of clusters that hold equally much of a field, the smaller is the better.
         sizes = np.array([len(cluster) for cluster in clusters.values()], dtype=float)
@@ -81,13 +84,20 @@ class Truth:
         for field, wanted in self.pieces.items():
             found = clusters[matched[field]] if field in matched else set()
             rows.append((matched.get(field), len(found), len(found & wanted.keys()), len(wanted)))
-        index = pd.Index(self.fields, name="field")
-        return pd.DataFrame(rows, index, ["cluster", *COUNTS]).astype({"cluster": "Int64"})
+        return rows
+
+    def count_clusters(self, clusters: Iterable[int]) -> list[Counts]:
+        """The counts for any clustering of the page's tokens. Negative labels are noise."""
+        groups = self.groups(enumerate(self.texts), clusters)
+        return self.count({cluster: group for cluster, group in groups.items() if cluster >= 0})
 
     def score_clusters(self, clusters: Iterable[int], beta: float = 1) -> pd.DataFrame:
-        """Scores by field for any clustering of the page's tokens. Negative labels are noise."""
-        groups = self.groups(enumerate(self.texts), clusters)
-        return measures(self.counts({c: group for c, group in groups.items() if c >= 0}), beta)
+        """The scores by field for any clustering of the page's tokens."""
+        return self.scores(self.count_clusters(clusters), beta)
+
+    def scores(self, counts: list[Counts], beta: float) -> pd.DataFrame:
+        table = pd.DataFrame(counts, pd.Index(self.fields, name="field"), ["cluster", *COUNTS])
+        return measures(table.astype({"cluster": "Int64"}), beta)
 
 
 class Evaluation:
@@ -110,8 +120,14 @@ class Evaluation:
         reported = set(tokens.loc[tokens["field"].notna(), "refined"].tolist())
         refined = truth.groups(pieces, tokens["refined"].tolist())
         self._clusters = {c: refined[c] for c in sorted(refined) if c in reported}
-        self.clusters = measures(truth.counts(self._clusters), beta)
+        self.cluster_counts = truth.count(self._clusters)
+        found, wanted = Counter(self._rows), Counter(truth.rows)
+        self.record_counts = [found.total(), (found & wanted).total(), wanted.total()]
+
+    @cached_property
+    def clusters(self) -> pd.DataFrame:
         """A row a field: its cluster after refinement, TE, CE, TC, P, R and F."""
+        return self.truth.scores(self.cluster_counts, self.beta)
 
     @cached_property
     def before(self) -> pd.DataFrame:
@@ -121,9 +137,7 @@ class Evaluation:
     @cached_property
     def records(self) -> pd.Series:
         """TE, CE, TC, P, R and F for whole records. One wrong or missing value fails a record."""
-        found, wanted = Counter(self._rows), Counter(self.truth.rows)
-        counts = [found.total(), (found & wanted).total(), wanted.total()]
-        return measures(pd.DataFrame([counts], ["records"], COUNTS), self.beta).iloc[0]
+        return measures(pd.DataFrame([self.record_counts], ["records"], COUNTS), self.beta).iloc[0]
 
     @cached_property
     def columns(self) -> dict[str, str]:

@@ -87,7 +87,7 @@ def _separator(text: str) -> str:
 
 def _agreement(text: str, separator: str) -> float:
     rows = list(islice(_reader(text, separator), _SAMPLE_ROWS))
-    widths = [len(row) for row in rows if any(map(str.strip, row))]
+    widths = [len(row) for row in rows if len(row) > 1 or any(row)]
     if not (cut := Counter(width for width in widths if width > 1)):
         return 0
     ((width, count),) = cut.most_common(1)
