@@ -2,7 +2,9 @@
 
 import argparse
 import os
+import sys
 from collections.abc import Iterable
+from typing import Any
 
 from clustex.errors import ClusTexError
 
@@ -32,3 +34,38 @@ def check_output(options: argparse.Namespace, inputs: Iterable[str]) -> None:
 def check_distinct(output: str | None, others: Iterable[str]) -> None:
     if output and os.path.realpath(output) in map(os.path.realpath, others):
         raise ClusTexError(f"writing {output} would replace another file of this command")
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    """The pages, and how to read them and write their table."""
+    parser.add_argument(
+        "pages", nargs="+", metavar="PAGE", help="a file, folder or URL, or - for standard input"
+    )
+    add_output(parser)
+    parser.add_argument(
+        "--typed", action="store_true", help="convert numbers, prices and dates where unambiguous"
+    )
+    parser.add_argument("--url", help="the address of saved pages, to resolve their links")
+    parser.add_argument("--encoding", help="the pages' encoding (default: detect it)")
+    parser.add_argument(
+        "--max-pages",
+        type=int,
+        default=1,
+        metavar="N",
+        help='follow "next" links from a URL, up to N pages in all',
+    )
+    parser.add_argument(
+        "-j", "--jobs", type=int, default=1, metavar="N", help="processes to use; -1 for every core"
+    )
+
+
+def reading(options: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
+    """The page or pages, and the keywords that `extract` and `apply` share."""
+    pages = [sys.stdin.buffer if page == "-" else page for page in options.pages]
+    keywords = {
+        "url": options.url,
+        "encoding": options.encoding,
+        "max_pages": options.max_pages,
+        "n_jobs": options.jobs,
+    }
+    return pages[0] if len(pages) == 1 else pages, keywords

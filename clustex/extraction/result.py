@@ -1,35 +1,64 @@
-"""The result of an extraction."""
+"""The result of an extraction. pandas is imported only once a DataFrame is asked for."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
+from clustex.errors import ClusTexError
+from clustex.extraction.batch import SOURCE, Outcome, Report
+from clustex.extraction.columns import Plan, export_cells, origins, repeats, typed_column
+from clustex.extraction.warning import warn
 from clustex.page.tree import Page
-from clustex.table.frames import records_frame, tokens_frame
-from clustex.table.listing import Listing
+from clustex.table.export import write_frame, write_rows
+from clustex.table.listing import JOINER, Column, Listing
+from clustex.table.names import unique
+from clustex.table.types import DECIMALS, infer_type
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from clustex.extraction.wrapper import Wrapper
 
 
 class Extraction:
-    """A page's listing as a table, with the tokens and the rule behind it."""
+    """Records as a table, with the tokens and the rule behind them.
+
+    If they come from many pages, `page` and `tokens` are those of the first that was read.
+    """
 
     def __init__(
-        self, page: Page, listing: Listing, others: Callable[[], Iterable[Listing]] = tuple
+        self,
+        page: Page,
+        listing: Listing,
+        others: Callable[[], Iterable[Listing]] = tuple,
+        plans: list[Plan] | None = None,
+        report: Report | None = None,
     ) -> None:
         self.page = page
         self.listing = listing
         self._others = others
+        self._plans = plans or [Plan(field) for field in range(len(listing.columns))]
+        self._origin = page.name
+        report = report or Report()
+        self.failures = report.failures  # the reason for each page that gave no records
+        self.notes = report.notes  # such as fields that a wrapper does not know
 
     @cached_property
-    def records(self) -> pd.DataFrame:
+    def records(self) -> "pd.DataFrame":
         """A row a record, in the page's own text. A missing value is NA."""
+        from clustex.table.frames import records_frame
+
         return records_frame(self.listing)
 
     @cached_property
-    def tokens(self) -> pd.DataFrame:
+    def tokens(self) -> "pd.DataFrame":
         """A row a token: text, cluster before and after refinement, record and field."""
+        from clustex.table.frames import tokens_frame
+
         return tokens_frame(self.page, self.listing)
 
     @property
@@ -42,14 +71,156 @@ class Extraction:
         """The page's other listings, best first."""
         return [Extraction(self.page, listing) for listing in self._others()]
 
+    def typed(self, *, decimal: str | None = None, dayfirst: bool | None = None) -> "pd.DataFrame":
+        """The records with numbers, prices and dates converted, where a column has one reading.
+
+        `decimal` and `dayfirst` settle columns such as 1,234 and 01/02/2024, which have two.
+        """
+        if decimal not in (None, *DECIMALS):
+            raise ClusTexError(f"decimal must be '.' or ',', not {decimal!r}")
+        order = "" if dayfirst is None else "dmy" if dayfirst else "mdy"
+        frame = self.records.copy()
+        for index, (place, intact) in enumerate(self._origins()):
+            stored = self._plans[place].type if intact and place is not None else None
+            column = typed_column(frame.iloc[:, index], stored, decimal or "", order)
+            frame.isetitem(index, column.array)
+        return frame
+
+    def rename(self, names: Mapping[str, str]) -> "Extraction":
+        """A copy with columns renamed, as {old: new}. Its wrapper keeps the names."""
+        self._require(names)
+        frame = self.records.rename(columns=dict(names))
+        for name in names.values():
+            if not isinstance(name, str) or not name.strip():
+                raise ClusTexError(f"a column cannot be named {name!r}")
+            if list(frame.columns).count(name) > 1:
+                raise ClusTexError(f"two columns would be named {name!r}")
+        return self._edited(frame, self._origins())
+
+    def drop(self, *names: str) -> "Extraction":
+        """A copy without these columns. Its wrapper leaves them out too."""
+        self._require(names)
+        shown = zip(self.records.columns, self._origins(), strict=True)
+        if not (kept := [origin for name, origin in shown if name not in names]):
+            raise ClusTexError("that would leave no column")
+        return self._edited(self.records.drop(columns=list(names)), kept)
+
+    def export(
+        self, path: str | os.PathLike[str] | None, *, typed: bool = False, format: str | None = None
+    ) -> None:
+        """Write .csv, .json, .jsonl, .xml, .xlsx or .parquet; None is standard output."""
+        size, columns = self.listing.size, self.listing.columns
+        if not typed and "records" not in vars(self):
+            cells = [export_cells(c, p, size) for c, p in zip(columns, self._plans, strict=True)]
+            write_rows([column.name for column in columns], zip(*cells, strict=True), path, format)
+            return
+        frame = self.typed() if typed else self.records.copy()
+        for index, (place, intact) in enumerate(self._origins()):
+            column = frame.iloc[:, index]
+            if place is not None and intact and column.dtype.kind == "O" and self._repeats(place):
+                cells = export_cells(columns[place], self._plans[place], size)
+                parts = {JOINER.join(cell): cell for cell in cells if cell}
+                frame.isetitem(index, column.astype(object).map(parts.get).array)
+        write_frame(frame, path, format)
+
+    @property
+    def wrapper(self) -> "Wrapper":
+        """What reads these columns, as they now stand in `records`, from the site's other pages."""
+        from clustex.extraction.wrapper import Wrapper
+
+        plans: dict[str, Plan] = {}
+        for name, (place, intact) in zip(self._names(), self._origins(), strict=True):
+            if place is None or self._plans[place].field is None:
+                if name != SOURCE:
+                    warn(f"the wrapper leaves out {name}: no field holds it")
+                continue
+            if name in plans:
+                raise ClusTexError(f"two columns are named {name!r}; rename one")
+            if not intact:
+                warn(f"the wrapper gives {name} as the page has it, unedited")
+            plan = self._plans[place]
+            texts = filter(None, self.listing.columns[place].cells(self.listing.size))
+            plans[name] = Plan(plan.field, plan.type or infer_type(texts), self._repeats(place))
+        return Wrapper(self.rule, plans)
+
+    def _names(self) -> list[str]:
+        if "records" in vars(self):
+            return [str(name) for name in self.records.columns]
+        return [column.name for column in self.listing.columns]
+
+    def _origins(self) -> list[tuple[int | None, bool]]:
+        if "records" in vars(self):  # the user has seen them, and may have edited them
+            return origins(self.records, self.listing)
+        return [(place, True) for place in range(len(self.listing.columns))]
+
+    def _repeats(self, place: int) -> bool:
+        return self._plans[place].repeated or repeats(self.listing.columns[place])
+
+    def _require(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self._names():
+                raise ClusTexError(f"no column {name!r} among {', '.join(self._names())}")
+
+    def _edited(
+        self, frame: "pd.DataFrame", sources: list[tuple[int | None, bool]]
+    ) -> "Extraction":
+        named = zip(frame.columns, sources, strict=True)
+        kept = [(name, place) for name, (place, _) in named if place is not None]
+        edited = copy(self)
+        vars(edited).pop("tokens", None)
+        columns = [Column(name, self.listing.columns[place].values) for name, place in kept]
+        edited.listing = replace(self.listing, columns=columns)
+        edited._plans = [self._plans[place] for _, place in kept]
+        edited.records = frame
+        return edited
+
     def __repr__(self) -> str:
-        return f"{self.listing.size} records from {self.page.name}\n{self.rule}"
+        size = len(self.records) if "records" in vars(self) else self.listing.size
+        lines = [f"{size} record{'s' * (size != 1)} from {self._origin}", str(self.rule)]
+        remarks = [*(f"skipped: {reason}" for reason in self.failures.values()), *self.notes]
+        more = [f"and {len(remarks) - 5} more in .failures and .notes"] * (len(remarks) > 5)
+        return "\n".join(lines + remarks[:5] + more)
 
     def _repr_html_(self) -> str:
         """The first and last rows; the limit affects only the display."""
-        table = self.records.to_html(max_rows=10, na_rep="", border=0)
+        table = self.records.to_html(max_rows=10, max_cols=30, na_rep="", border=0)
         # The classes keep MathJax from reading the text between two prices as a formula.
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><pre>{escape(repr(self))}</pre>'
             f"{table}</div>"
         )
+
+
+def combine(outcomes: Iterable[Outcome], plans: Mapping[str, Plan]) -> Extraction:
+    """One table from many pages, joined by column name, with each row's page in `source_url`."""
+    report = Report()
+    columns = {name: Column(name) for name in plans}
+    sources = Column(SOURCE)
+    explained: tuple[Page, Listing] | None = None
+    pages = 0
+    for outcome, listing in report.sift(outcomes):
+        first, pages = len(sources.values), pages + 1
+        explains = explained is None and outcome.page is not None
+        if outcome.page and explains:
+            explained = outcome.page, listing
+        for column in listing.columns:
+            values = columns.setdefault(column.name, Column(column.name)).values
+            if explains:
+                values += [(first + record, *rest) for record, *rest in column.values]  # type: ignore[misc]
+            else:
+                values += [(first + record, text, 0, 0) for record, text, _, _ in column.values]
+        sources.values += [(first + record, outcome.name, 0, 0) for record in range(listing.size)]
+    assert explained is not None  # the first good outcome keeps its page
+    all_plans = [plans.get(name, Plan(None)) for name in columns] + [Plan(None)]
+    for column, name in zip(columns.values(), beside_source(columns), strict=True):
+        column.name = name
+    page, listing = explained
+    listing = replace(listing, size=len(sources.values), columns=[*columns.values(), sources])
+    result = Extraction(page, listing, plans=all_plans, report=report)
+    result._origin = f"{pages} page{'s' * (pages != 1)}"
+    return result
+
+
+def beside_source(names: Iterable[str]) -> list[str]:
+    """The names, with any that `source_url` would clash with numbered."""
+    return unique([SOURCE, *names])[1:]

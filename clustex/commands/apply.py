@@ -1,0 +1,33 @@
+"""clustex apply: a saved wrapper on more pages."""
+
+import argparse
+from typing import Any
+
+from clustex.commands.options import add_reading, check_output, reading
+
+
+def add_parser(commands: Any) -> None:
+    summary = "read a site's other pages with a saved wrapper"
+    parser = commands.add_parser("apply", help=summary, description=summary)
+    parser.add_argument("wrapper", metavar="WRAPPER", help="a file from extract --save-wrapper")
+    add_reading(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    from clustex.extraction.wrapper import Wrapper
+    from clustex.page.collection import is_many
+    from clustex.table.export import format_of
+
+    check_output(options, [options.wrapper, *options.pages])
+    wrapper = Wrapper.load(options.wrapper)
+    pages, keywords = reading(options)
+    # A column's type, and a Parquet schema, can be settled only once every page is in.
+    whole = options.typed or format_of(options.output, options.format) == "parquet"
+    if not whole and (is_many(pages) or options.max_pages != 1):
+        failures = wrapper.stream(pages, options.output, format=options.format, **keywords)
+    else:
+        result = wrapper.apply(pages, **keywords)
+        result.export(options.output, typed=options.typed, format=options.format)
+        failures = result.failures
+    return 1 if failures else 0

@@ -1,0 +1,202 @@
+"""Reading many pages in order, on one core or several, so that a bad page costs only itself."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from clustex.errors import ClusTexError
+from clustex.extraction.warning import warn
+from clustex.page.collection import Sources, expand
+from clustex.page.markup import damage, refuse_shell
+from clustex.page.source import Source, is_url, name_of, parse
+from clustex.page.tree import Page
+from clustex.table.listing import Listing
+
+SOURCE = "source_url"
+_CHUNK = 25  # pages a task: enough to pay for sending the template
+_WINDOW = 40  # tasks a worker that may be ahead of the reader; this bounds memory
+_NOTES_SHOWN = 20
+
+Reader = Callable[[Page], tuple[Listing, list[str]]]
+
+
+@dataclass
+class Outcome:
+    """What came of one page. With neither a listing nor an error it carries only notes."""
+
+    name: str
+    listing: Listing | None = None
+    notes: list[str] = field(default_factory=list)
+    error: ClusTexError | None = None
+    page: Page | None = None  # kept for one page only, to explain the result
+
+
+def read_page(page: Page, reader: Reader) -> tuple[Listing, list[str]]:
+    """A page's listing, and notes that name the page."""
+    try:
+        listing, notes = reader(page)
+    except ClusTexError:
+        refuse_shell(page)
+        raise
+    return listing, [f"{page.name}: {note}" for note in damage(page) + notes]
+
+
+class Batch:
+    """Pages still to be read. An item is a source, or an Outcome if its fate is already known."""
+
+    def __init__(
+        self, pages: Sources, url: str | None, encoding: str | None, max_pages: int = 1
+    ) -> None:
+        if not isinstance(max_pages, int) or max_pages < 1:
+            raise ClusTexError(f"max_pages must be a whole number from 1, not {max_pages!r}")
+        self.url, self.encoding = url, encoding
+        sources = expand(pages)
+        if max_pages > 1 and not all(map(is_url, sources)):
+            raise ClusTexError("next links can be followed only from an http(s) address")
+        self.size = len(sources) * max_pages  # at most
+        self.items: Iterator[Source | Outcome] = self._items(sources, max_pages)
+
+    def _items(self, sources: list[Source], max_pages: int) -> Iterator[Source | Outcome]:
+        for number, source in enumerate(sources, 1):
+            if max_pages > 1:
+                yield from self._followed(source, max_pages)
+            elif isinstance(source, str | os.PathLike | Page):
+                yield source
+            else:  # an open file cannot go to a worker, and bytes have no name
+                name = name_of(source)
+                item = self.parsed(source)
+                if name.startswith("<"):
+                    item.name = f"{name[:-1]} {number}>"
+                yield item
+
+    def _followed(self, source: Source, max_pages: int) -> Iterator[Page | Outcome]:
+        from clustex.page.follow import Declined, following
+
+        yield (page := self.parsed(source))
+        try:
+            if isinstance(page, Page):
+                yield from following(page, max_pages - 1, self.encoding)
+        except Declined as reason:
+            yield Outcome(page.name, notes=[str(reason)])
+        except ClusTexError as error:
+            yield Outcome(f"a page after {page.name}", error=error)
+
+    def parsed(self, item: Source | Outcome) -> Page | Outcome:
+        return _parsed(item, self.url, self.encoding)
+
+    def read(self, reader: Reader, n_jobs: int | None, progress: bool | None) -> Iterator[Outcome]:
+        """An outcome a page. The first good one keeps its page."""
+        outcomes = self._outcomes(reader, n_jobs)
+        if progress is None:
+            progress = sys.stderr.isatty() or "ipykernel" in sys.modules
+        if not progress or self.size < 2:
+            return outcomes
+        from tqdm import tqdm
+
+        return iter(tqdm(outcomes, total=self.size, unit="page", delay=1))
+
+    def _outcomes(self, reader: Reader, n_jobs: int | None) -> Iterator[Outcome]:
+        workers = _workers(n_jobs)
+        for item in self.items:
+            page = self.parsed(item)
+            outcome = attempt(page, reader)
+            if outcome.listing and isinstance(page, Page):
+                outcome.page = page
+            yield outcome
+            if outcome.listing:
+                break
+        if workers == 1:
+            for item in self.items:
+                yield from _read_chunk([item], reader, self.url, self.encoding)
+            return
+        from joblib import Parallel, delayed
+
+        size = max(1, min(_CHUNK, self.size // (4 * workers)))
+        chunks = iter(lambda: list(islice(self.items, size)), [])
+        task = delayed(_read_chunk)
+        with Parallel(n_jobs, return_as="generator", batch_size=1) as parallel:
+            while window := list(islice(chunks, _WINDOW * workers)):
+                # Workers are reused, and keep the working folder that they started in.
+                shared = reader, self.url, self.encoding, os.getcwd()
+                for done in parallel(task(chunk, *shared) for chunk in window):
+                    yield from done
+
+
+def attempt(page: Page | Outcome, reader: Reader) -> Outcome:
+    if isinstance(page, Outcome):
+        return page
+    try:
+        return Outcome(page.name, *read_page(page, reader))
+    except ClusTexError as error:
+        return Outcome(page.name, error=error)
+
+
+def _parsed(item: Source | Outcome, url: str | None, encoding: str | None) -> Page | Outcome:
+    if isinstance(item, Outcome):
+        return item
+    try:
+        return parse(item, url=url, encoding=encoding)
+    except ClusTexError as error:
+        return Outcome(name_of(item), error=error)
+
+
+def _read_chunk(
+    items: list[Any], reader: Reader, url: str | None, encoding: str | None, folder: str = ""
+) -> list[Outcome]:
+    if folder and folder != os.getcwd() and os.path.isdir(folder):
+        os.chdir(folder)
+    outcomes = [attempt(_parsed(item, url, encoding), reader) for item in items]
+    for outcome in outcomes:
+        if outcome.listing:
+            outcome.listing = Listing(outcome.listing.size, outcome.listing.columns, None, ())
+        if outcome.error:  # its traceback would keep the page alive
+            outcome.error = type(outcome.error)(str(outcome.error))
+    return outcomes
+
+
+def _workers(n_jobs: int | None) -> int:
+    if n_jobs is not None and (not isinstance(n_jobs, int) or n_jobs == 0):
+        raise ClusTexError(f"n_jobs must be a number of processes, or -1 for all, not {n_jobs!r}")
+    # If joblib was never imported, nobody has chosen a backend.
+    if n_jobs == 1 or (n_jobs is None and "joblib" not in sys.modules):
+        return 1
+    from joblib import effective_n_jobs
+
+    return effective_n_jobs(n_jobs)
+
+
+class Report:
+    """The failures and notes of a run. Each is also issued as a warning."""
+
+    def __init__(self) -> None:
+        self.failures: dict[str, str] = {}
+        self.notes: list[str] = []
+
+    def note(self, notes: Iterable[str]) -> None:
+        for note in notes:
+            self.notes.append(note)
+            if len(self.notes) <= _NOTES_SHOWN:
+                warn(note)
+            elif len(self.notes) == _NOTES_SHOWN + 1:
+                warn("further notes are not shown")
+
+    def sift(self, outcomes: Iterable[Outcome]) -> Iterator[tuple[Outcome, Listing]]:
+        """The good outcomes. If there is none, that is an error."""
+        errors: list[ClusTexError] = []
+        any_good = False
+        for outcome in outcomes:
+            self.note(outcome.notes)
+            if outcome.error:
+                text = str(outcome.error)
+                text = text if outcome.name in text else f"{outcome.name}: {text}"
+                self.failures[outcome.name] = text
+                errors = errors or [outcome.error]
+                warn(f"skipped: {text}")
+            elif outcome.listing:
+                any_good = True
+                yield outcome, outcome.listing
+        if not any_good:
+            raise type(errors[0])(f"no page gave any records; first, {errors[0]}")
