@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
+    from clustex.extraction.wrapper import Wrapper as Wrapper
     from clustex.page.source import parse as parse
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
@@ -25,6 +26,7 @@ _HOMES = {
     "Example": "evaluation.examples",
     "Extraction": "extraction.result",
     "Labels": "evaluation.labels",
+    "Wrapper": "extraction.wrapper",
     "XMeans": "clusterers.xmeans",
     "compare": "evaluation.comparison",
     "evaluate": "evaluation.scoring",
