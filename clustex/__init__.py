@@ -8,6 +8,7 @@ from clustex.errors import ClusTexError, NoListingError
 if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
+    from clustex.entities.api import group as group
     from clustex.evaluation.comparison import compare as compare
     from clustex.evaluation.examples import Example as Example
     from clustex.evaluation.examples import load_example as load_example
@@ -31,6 +32,7 @@ _HOMES = {
     "compare": "evaluation.comparison",
     "evaluate": "evaluation.scoring",
     "extract": "extraction.api",
+    "group": "entities.api",
     "load_example": "evaluation.examples",
     "load_examples": "evaluation.examples",
     "parse": "page.source",
