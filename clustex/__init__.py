@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from clustex.clusterers.autoclass import AutoClass as AutoClass
     from clustex.clusterers.xmeans import XMeans as XMeans
     from clustex.entities.api import group as group
+    from clustex.entities.result import Groups as Groups
     from clustex.evaluation.comparison import compare as compare
     from clustex.evaluation.examples import Example as Example
     from clustex.evaluation.examples import load_example as load_example
@@ -26,6 +27,7 @@ _HOMES = {
     "AutoClass": "clusterers.autoclass",
     "Example": "evaluation.examples",
     "Extraction": "extraction.result",
+    "Groups": "entities.result",
     "Labels": "evaluation.labels",
     "Wrapper": "extraction.wrapper",
     "XMeans": "clusterers.xmeans",
