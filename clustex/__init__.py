@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from clustex.evaluation.examples import Example as Example
     from clustex.evaluation.examples import load_example as load_example
     from clustex.evaluation.examples import load_examples as load_examples
+    from clustex.evaluation.grouping import score_groups as score_groups
     from clustex.evaluation.labels import Labels as Labels
     from clustex.evaluation.reproduction import reproduce as reproduce
     from clustex.evaluation.scoring import evaluate as evaluate
@@ -39,6 +40,7 @@ _HOMES = {
     "load_examples": "evaluation.examples",
     "parse": "page.source",
     "reproduce": "evaluation.reproduction",
+    "score_groups": "evaluation.grouping",
 }
 
 __all__ = ["ClusTexError", "NoListingError"]
