@@ -6,12 +6,15 @@ from itertools import combinations
 from clustex.page.tree import BLOCKS, TEXT, Page
 from clustex.structure.items import Item, Sign
 from clustex.structure.kinds import kind, shape
-from clustex.structure.markup import lasting_classes
+from clustex.structure.markup import class_words, lasting_classes
 
 # What an item and a slot may share besides their sign, and how much each says.
 _WEIGHTS = (1.5, 1.5, 2.0, 0.7, 0.5)  # inner markup, kind, shape, place among siblings, line
 _MOST_SLOTS = 300
 _NO_MATCH = -1.0
+_OTHER_CLASS = -2.0
+_NEVER = -9.0
+_TELLING_KINDS = frozenset({"date", "number", "percent", "phone", "price", "time"})
 
 
 class Slot:
@@ -68,7 +71,7 @@ def _traits(item: Item, page: Page) -> tuple:
     inner = page.tokens[node.start].parent
     text = page.texts[node.start]
     sort = kind(text)
-    build = () if node.tag == TEXT or inner is node else (inner.tag, lasting_classes(inner.classes))
+    build = (TEXT, ()) if node.tag == TEXT else (inner.tag, lasting_classes(inner.classes))
     return build, sort, shape(text) or sort, node.rank, item.line
 
 
@@ -114,7 +117,9 @@ def _likeness(item: Item, traits: tuple, slot: Slot, rivals: set[tuple[Sign, Sig
         worth += 3.0 * bool(item.caption and slot.caption)
     else:
         worth = max(_kinship(item.sign, sign, rivals) for sign in slot.signs)
-        if worth == _NO_MATCH * 9:
+        if traits[0][1] and slot.traits[0][traits[0]]:
+            worth = max(worth, -1.0)  # the same classed element, wrapped differently
+        elif worth == _OTHER_CLASS and traits[1] not in _TELLING_KINDS:
             return _NO_MATCH
     for weight, counts, trait in zip(_WEIGHTS, slot.traits, traits, strict=True):
         worth += weight * counts.get(trait, 0) / slot.seen
@@ -125,10 +130,13 @@ def _kinship(one: Sign, other: Sign, rivals: set[tuple[Sign, Sign]]) -> float:
     """How readily two signs share a slot. Those that one record has side by side do not."""
     if (one[0] in (TEXT, "a") and other[0] in (TEXT, "a")) and one[0] != other[0]:
         return -1.5  # a value that is only sometimes linked
-    if not set(one[1]).isdisjoint(other[1]) and one[0] == other[0]:
-        return -2.5 if (one, other) in rivals or (other, one) in rivals else 1.0
-    if (one, other) in rivals or (other, one) in rivals:
-        return _NO_MATCH * 9
-    if not one[1] and not other[1]:
-        return -0.5
-    return -2.0 if one[0] == other[0] or (one[0] in BLOCKS) == (other[0] in BLOCKS) else -2.5
+    together = (one, other) in rivals or (other, one) in rivals
+    words = [class_words(" ".join(classes)) for _, classes in (one, other)]
+    if one[0] == other[0] and not set(one[1]).isdisjoint(other[1]):
+        return -2.5 if together else 1.0
+    if together:
+        return _NEVER
+    if words[0] and words[1]:
+        related = 2 * len(words[0] & words[1]) >= max(map(len, words))  # status-open, status-shut
+        return -0.5 if related else _OTHER_CLASS
+    return -0.3 if (one[0] in BLOCKS) == (other[0] in BLOCKS) else -0.8

@@ -1,19 +1,23 @@
 """Clusters: tokens that stand in the same place in the tree, and what each is worth."""
 
+from collections import Counter
 from itertools import accumulate
 
 from clustex.page.tree import CELLS, Page
+from clustex.structure.kinds import has_digit
 from clustex.structure.markup import lasting_classes
 
 _LONGEST_COUNTED = 150
 _REPEAT_WORTH = 0.4
+_MENU_ENTRY = 30  # characters
+_CAPTION_TAGS = frozenset({"dt", "label", "th"})
 
 
 class Clusters:
-    """A token's cluster is its tag path, its nearest classes and, in a table, its column.
+    """A token's cluster is its tag path, its nearest classes, its caption and its table column.
 
     A token is worth the square root of its length, so that a row of short values outweighs a
-    paragraph, and much less when its cluster has had that text before.
+    paragraph, and much less when its cluster has had that text before or it looks like a menu entry.
     """
 
     def __init__(self, page: Page) -> None:
@@ -22,24 +26,41 @@ class Clusters:
         self.in_link: list[bool] = []
         worths = []
         seen = set()
+        counts = Counter(text.partition(": ")[0] for text in page.texts)
+        pending = ""
         for token, text in zip(page.tokens, page.texts, strict=True):
             node = token.parent
             outer = node.parent
             column = -1
-            cell = node
-            while cell.end - cell.start == 1 and cell.parent is not cell:
-                if cell.tag in CELLS:
-                    column = cell.rank
+            listed = False
+            holder = node
+            while holder.end - holder.start == 1 and holder.parent is not holder:
+                if holder.tag in CELLS:
+                    column = holder.rank
                     break
-                cell = cell.parent
+                listed = listed or holder.tag == "li"
+                holder = holder.parent
+            caption, pending = pending, ""
+            if text[-1] in ":：" or node.tag in _CAPTION_TAGS:
+                if counts[text] > 2 and not has_digit(text):
+                    caption = pending = text
+            elif ": " in text and counts[prefix := text.partition(": ")[0]] > 2:
+                caption = prefix if node.tag != "a" and len(prefix) < 20 else caption
             classes = node.classes or outer.classes
-            place = (node.path, lasting_classes(classes)[:1] if classes else (), column)
+            place = (node.path, lasting_classes(classes)[:1] if classes else (), column, caption)
             label = numbers.setdefault(place, len(numbers))
             self.labels.append(label)
-            self.in_link.append(node.tag == "a" or outer.tag == "a" or outer.parent.tag == "a")
-            # Bytes, since a Chinese character says as much as three Latin letters.
-            size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+            in_link = node.tag == "a" or outer.tag == "a" or outer.parent.tag == "a"
+            self.in_link.append(in_link)
+            # A Chinese character says more than a Latin letter, and takes more bytes.
+            size = (
+                len(text)
+                if text.isascii()
+                else (len(text) + len(text.encode(errors="replace"))) / 2
+            )
             worth = (size if size < _LONGEST_COUNTED else _LONGEST_COUNTED) ** 0.5
+            if listed and in_link and size < _MENU_ENTRY:
+                worth *= _REPEAT_WORTH
             if (label, text) in seen:
                 worth *= _REPEAT_WORTH
             else:

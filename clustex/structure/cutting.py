@@ -35,6 +35,8 @@ def trimmed(values: list[Value], page: Page) -> list[Value]:
             text = text[lead.end() :] or text
         if not (text[-1].isalnum() or page.starts_line(end)):
             text = text[:-6] + _TRAILING.sub("", text[-6:]) or text
+        elif not (page.starts_line(start) or page.starts_line(end)) and page.texts[end][:2] == ". ":
+            text += "."  # in running text the full stop belongs to what it ends
         kept.append((record, text, start, end))
     return kept
 

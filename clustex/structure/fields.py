@@ -1,15 +1,14 @@
 """Fields: records are aligned level by level, down to the pieces that hold one value."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import chain
 
 from clustex.page.tree import CELLS, TEXT, Node, Page
 from clustex.structure import tables
 from clustex.structure.alignment import Slot, align
 from clustex.structure.cutting import Cut
-from clustex.structure.items import Item, Part, Wording, itemise
+from clustex.structure.items import PLAIN, Item, Part, Sign, Wording, itemise
 from clustex.structure.kinds import CURRENCY
 from clustex.structure.markup import is_emphasised, lasting_classes
 from clustex.structure.records import Region
@@ -58,25 +57,21 @@ def _table_fields(region: Region, wording: Wording) -> list[Field]:
     page = wording.page
     titles = {table: tables.titles(header, page) for table, header in region.headers.items()}
     moved = tables.column_keys(titles)
-    cells: dict[int, list[Part]] = defaultdict(list)
-    for record, (row,) in enumerate(region.records):
-        places = moved.get(tables.table_of(row))
-        for cell in tables.filled_cells(row, page):
-            cells[places.get(cell.rank, cell.rank) if places else cell.rank].append(
-                (record, [cell])
-            )
+    cells: dict[tuple[int, int], list[Part]] = defaultdict(list)
+    for record, rows in enumerate(region.records):
+        places = moved.get(tables.table_of(rows[0]), {})
+        for line, row in enumerate(rows):
+            for cell in tables.filled_cells(row, page):
+                if line == 0 or cell.parent is row:
+                    cells[line, places.get(cell.rank, cell.rank)].append((record, [cell]))
     fields = []
-    for _, parts in sorted(cells.items()):
-        heads = (region.headers[tables.table_of(c.parent)].get(c.rank) for _, (c,) in parts)
-        head = next(filter(None, heads), [])
+    for (line, _), parts in sorted(cells.items()):
+        heads = (region.header_cells(record, line, cell, page) for record, (cell,) in parts)
+        head: list[Node] = next(filter(None, heads), [])
         found = _split(parts, wording, 1)
         lines = page.texts[head[-1].start : head[-1].end] if head else []
-        if (
-            len(found) > 1
-            and len(lines) != len(found)
-            and not _is_composite(found, parts, head, page)
-        ):
-            found = [_whole(parts, page)]
+        if len(found) > 1 and len(lines) != len(found):
+            found = _cell_fields(found, parts, bool(head), page)
         title = tables.titles({0: head}, page)[0]
         for place, field in enumerate(found):
             field.header = lines[place] if len(lines) == len(found) > 1 else title
@@ -85,17 +80,26 @@ def _table_fields(region: Region, wording: Wording) -> list[Field]:
     return fields
 
 
-def _is_composite(fields: list[Field], parts: list[Part], head: list[Node], page: Page) -> bool:
-    """Whether a table column's cells hold several fields, rather than one value with markup."""
+def _cell_fields(fields: list[Field], parts: list[Part], headed: bool, page: Page) -> list[Field]:
+    """A table column is one field with markup in it, unless its cells are plainly built of several."""
     holders = [page.tokens[field.values[0][2]].parent for field in fields]
     if any(node.classes and node.tag not in CELLS for node in holders):
-        return True
+        return fields
     regular = [
-        node for node, f in zip(holders, fields, strict=True) if f.filled >= 0.7 * len(parts)
+        node
+        for node, field in zip(holders, fields, strict=True)
+        if field.filled >= 0.7 * len(parts) and len({value[1] for value in field.values}) > 1
     ]
-    if head and all(node.tag in ("p", "td", "th") for node in regular):
-        return False
-    return len(regular) > 1 or not head and len(fields) > 3
+    plain = all(node.tag in ("p", "td", "th") for node in regular)
+    if (len(regular) > 1 and not (headed and plain)) or (not headed and len(fields) > 3):
+        return fields
+    lead = fields[0]
+    if not plain and not lead.repeated and len(lead.values) == len(parts):
+        # A link or bold title, with now and then a remark after it.
+        rest = [(v[0], v[3], cell.end) for v, (_, (cell,)) in zip(lead.values, parts, strict=True)]
+        remarks = [(r, page.text(start, end), start, end) for r, start, end in rest if start < end]
+        return [lead, Field(remarks)] if remarks else [lead]
+    return [_whole(parts, page)]
 
 
 def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
@@ -104,9 +108,14 @@ def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
         return [_whole(parts, page)]
     if depth and all(_is_amount(nodes, page) for _, nodes in parts):
         return [_whole(parts, page)]
-    sequences = [items for items in itemise(_unwrapped(parts), wording) if items]
+    parts = _unwrapped(parts)
+    if columns := _like_rows(parts):
+        return [field for column in columns for field in _split(column, wording, depth + 1)]
+    sequences = [items for items in itemise(parts, wording) if items]
     if recurring := recurring_signs(sequences):
         attach_captions(sequences, recurring, wording)
+        if depth and _is_free_lines(sequences):
+            return [_whole(parts, page)]
         fold_repeats(sequences, recurring, wording)
     slots = align(sequences, recurring, page) if sequences else None
     if slots is None or (depth and _is_rich_text(slots, parts, page)):
@@ -120,6 +129,23 @@ def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
     return fields
 
 
+def _like_rows(parts: list[Part]) -> list[list[Part]]:
+    """The columns, if these are table rows with as many cells each."""
+    width = len(parts[0][1])
+    if width < 2 or any(len(nodes) != width or nodes[0].tag not in CELLS for _, nodes in parts):
+        return []
+    columns = ([(r, [n[c]]) for r, n in parts if n[c].end > n[c].start] for c in range(width))
+    return [column for column in columns if column]
+
+
+def _is_free_lines(sequences: list[list[Item]]) -> bool:
+    """Whether these are plain lines, as many as each record needs, like those of an address."""
+    lengths = Counter(map(len, sequences))
+    if max(lengths) < 3 or max(lengths.values()) > 0.85 * len(sequences):
+        return False
+    return all(item.sign == PLAIN and not item.caption for items in sequences for item in items)
+
+
 def _is_amount(nodes: list[Node], page: Page) -> bool:
     start, end = nodes[0].start, nodes[-1].end
     if not 1 < end - start <= 4:
@@ -128,31 +154,36 @@ def _is_amount(nodes: list[Node], page: Page) -> bool:
 
 
 def _unwrapped(parts: list[Part]) -> list[Part]:
-    """The parts without elements that only wrap them. A lone field is no wrapper."""
-    while True:
-        lone = {(n[0].tag, n[0].classes) for _, n in parts if len(n) == 1 and n[0].tag != TEXT}
-        if not lone:
-            return parts
-        several = [nodes for _, nodes in parts if len(nodes) > 1]
-        beside = {(node.tag, node.classes) for node in chain.from_iterable(several)}
-        beside = {(tag, lasting_classes(classes)) for tag, classes in beside}
-        opened = {mark for mark in lone if (mark[0], lasting_classes(mark[1])) not in beside}
-        progress = False
-        deeper = []
-        for record, nodes in parts:
-            node = nodes[0]
-            if len(nodes) == 1 and node.tag != TEXT:
-                # Among its like, an element with as many children as they have wraps them.
-                wraps = (node.tag, node.classes) in opened or (
-                    len(node.children) > 1
-                    and all((c.tag, lasting_classes(c.classes)) in beside for c in node.children)
-                )
-                if wraps:
-                    nodes, progress = node.children, True
-            deeper.append((record, nodes))
-        if not progress:
-            return parts
-        parts = deeper
+    """The parts without the elements that only wrap them. A lone field is no wrapper."""
+    outermost = True
+    while any(len(nodes) == 1 and nodes[0].tag != TEXT for _, nodes in parts):
+        written = {(n.tag, n.classes) for _, nodes in parts if len(nodes) > 1 for n in nodes}
+        beside = {(tag, lasting_classes(classes)) for tag, classes in written}
+        lone = [nodes[0] for _, nodes in parts if len(nodes) == 1]
+        opened = {(node.tag, node.classes) for node in lone if _wraps(node, beside, outermost)}
+        deeper = [
+            (
+                record,
+                nodes[0].children
+                if len(nodes) == 1 and (nodes[0].tag, nodes[0].classes) in opened
+                else nodes,
+            )
+            for record, nodes in parts
+        ]
+        if not opened:
+            break
+        parts, outermost = deeper, False
+    return parts
+
+
+def _wraps(node: Node, beside: set[Sign], outermost: bool) -> bool:
+    """Whether a lone element is a wrapper, given what other records have side by side."""
+    if node.tag == TEXT:
+        return False
+    inner = node.children
+    if beside and (node.tag, lasting_classes(node.classes)) in beside:
+        return len(inner) > 1 and all((n.tag, lasting_classes(n.classes)) in beside for n in inner)
+    return outermost or not node.classes or len(inner) > 1 or inner[0].tag != TEXT
 
 
 def _span(item: Item) -> tuple[int, int]:

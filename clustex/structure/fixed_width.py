@@ -39,6 +39,7 @@ def find_offsets(lines: list[str]) -> list[int]:
     lines = [line for line in lines if "  " in line.strip()]
     if len(lines) < 3 or sum("|" in line for line in lines) > 0.8 * len(lines):
         return []
+    lines = lines[len(lines) > 3 :]  # a header is often out of line
     steps = [0] * (_WIDEST + 2)
     for line in lines:
         for word in _WORD.finditer(line):

@@ -162,7 +162,8 @@ def _flowing(
                 if before is None or before.tag in BLOCKS:
                     place = "later line" if opened else "first line"
                 else:
-                    place = "after text" if use.left else "after markup"
+                    worded = before.tag == TEXT and has_word(wording.page.texts[before.start])
+                    place = "after text" if worded else "after markup"
                 uses[sign][place].append(use)
     flowing: set[Node] = set()
     for sign, by_place in uses.items():
@@ -172,7 +173,8 @@ def _flowing(
             continue
         crowded = sum(not use.first_on_line for use in every) > 0.5 * len(parts)
         loose = []
-        for found in by_place.values():
+        once_each = len({use.record for use in every}) >= 0.9 * len(every)
+        for found in [every] if once_each else by_place.values():
             if _is_anchor(found, len(parts), crowded, wording):
                 found = [use for use in found if not use.first_on_line]
             loose += found

@@ -34,6 +34,10 @@ def places(
         own = names.get(tables.table_of(first), {})
         for cell in sorted(tables.filled_cells(first, page), key=lambda cell: cell.rank):
             _descend(cell.children, f"td[{own.get(cell.rank, cell.rank + 1)}]", found)
+    elif first.tag == "tr":
+        for line, row in enumerate(record):
+            for cell in row.children:
+                _descend(cell.children, f"td[{cell.rank + 1} of row {line + 1}]", found)
     else:
         _descend(first.children if alone else record, "", found)
     return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from clustex.page.tree import BLOCKS, BREAKS, CELLS, HEADINGS, TEXT, Node, Page
+from clustex.structure import tables
 from clustex.structure.kinds import shape
 from clustex.structure.markup import is_emphasised, lasting_classes
 
@@ -61,11 +62,46 @@ def from_elements(kin: list[Node], page: Page, labels: list[int]) -> Iterator[Pr
         yield Proposal([[node] for node in starters], "alone", kin)
         loose = sum(a.parent is b.parent and a.end < b.start for a, b in pairwise(starters))
         if loose and tag not in CELLS:
-            records = runs(starters)
-            tails = [record[-1] for record in records if len(record) > 1]
-            subordinate = all(t.tag in ("blockquote", "dd") or t.tag not in BLOCKS for t in tails)
-            if len(records) >= FEWEST and tails and (subordinate or 2 * len(tails) >= len(records)):
-                yield Proposal(records, "run", kin)
+            records = runs(starters[_is_header(starters, page) :])
+            if _run_on(records):
+                yield Proposal(_in_step(records), "run", kin)
+
+
+def _in_step(records: list[Record]) -> list[Record]:
+    """The records cut earlier, if the last lacks just the siblings that come before the first."""
+    first = records[0]
+    short = len(first) - len(records[-1])
+    if short < 1 or any(
+        len(r) != len(first) or r[0].parent is not first[0].parent for r in records[1:-1]
+    ):
+        return records
+    before = [n for n in first[0].parent.children if n.start < n.end <= first[0].start][-short:]
+    if list(map(sibling_mark, before)) != list(map(sibling_mark, first[-short:])):
+        return records
+    nodes = [*before, *(node for record in records for node in record)]
+    return [nodes[start : start + len(first)] for start in range(0, len(nodes), len(first))]
+
+
+def _is_header(rows: list[Node], page: Page) -> bool:
+    """Whether the first row is a header, which would put each record's rows out of step."""
+    if rows[0].tag != "tr" or len(rows) < 3:
+        return False
+    first, second = (all(map(is_emphasised, page.tokens[r.start : r.end])) for r in rows[:2])
+    return first and not second
+
+
+def _run_on(records: list[Record]) -> bool:
+    """Whether what follows these elements belongs to them, unlike an advert or a wrapped record."""
+    tails = [record[-1] for record in records if len(record) > 1]
+    if len(records) < FEWEST or not tails:
+        return False
+    if all(tail.tag in ("blockquote", "dd") or tail.tag not in BLOCKS for tail in tails):
+        return True
+    inner, starter = tails[0], records[0][0]
+    while starter.classes and len(inner.children) == 1:
+        if sibling_mark(inner := inner.children[0]) == sibling_mark(starter):
+            return False
+    return 2 * len(tails) >= len(records)
 
 
 def from_separators(blocks: list[Node]) -> Iterator[Proposal]:
@@ -85,8 +121,10 @@ def _subsets(kin: list[Node], page: Page, labels: list[int]) -> Iterator[list[No
         subsets["parent", id(node.parent)].append(node)
         if node.end - node.start == 1 or page.texts[node.start][-1] == ":":
             subsets[shape(page.texts[node.start]), first].append(node)
+        if node.end - node.start > 1:
+            subsets["several tokens", first].append(node)
         if node.tag == "tr":
-            subsets["width", len(node.children)].append(node)
+            subsets["width", tables.width(node, page)].append(node)
         for name in lasting_classes(node.classes):
             subsets[f".{name}", 0].append(node)
     # Only the largest few can compete, and the cap keeps the work linear.
@@ -121,6 +159,7 @@ def _trimmed(records: list[Record], known: Counter[str], longest: int) -> list[R
     )
     inner = [a for a, b in pairwise(records) if a[0].parent is b[0].parent]
     longest = max([longest, *map(len, inner)])
+    regular = len(set(map(len, inner))) < 2
     is_inner = set(map(id, inner))
     later = iter([*(record[0].start for record in records[1:]), -1])
     for record, following in zip(records, later, strict=True):
@@ -131,7 +170,7 @@ def _trimmed(records: list[Record], known: Counter[str], longest: int) -> list[R
                 node.start < following < node.end  # it holds the next records
                 or (rare and _ends_record(node, record[place - 1]))
                 or (last and usual[sibling_mark(node)] == 1 and node.tag not in ("dd", "br"))
-                or (last and place >= longest and (node.tag != "p" or record[0].tag == "p"))
+                or (last and place >= longest and (regular or node.tag != "p"))
             ):
                 del record[place:]
                 break

@@ -1,18 +1,22 @@
 """Ranking proposals by how much varied text their template accounts for."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from clustex.page.tree import PREFORMATTED, Node, Page
-from clustex.structure import proposals
+from clustex.structure import proposals, tables
 from clustex.structure.clusters import Clusters
+from clustex.structure.kinds import has_digit
 from clustex.structure.markup import class_words
 from clustex.structure.proposals import Proposal, Record
 
 _SAMPLE = 400  # records read to score a proposal
 _REPEAT_POWER = 0.6  # n tokens of one cluster in a record count as n to this power
+_DIVIDER = re.compile(r" [-–—|·] |[,;:] |\t|  ")
+_MENU = 0.3
 _FURNITURE = 0.2
 _FURNITURE_TAGS = frozenset({"aside", "footer", "header", "menu", "nav"})
 _FURNITURE_WORDS = frozenset({
@@ -66,19 +70,24 @@ def score(
     spans = spans[::step]
     count = len(spans)
     explained, fields = _fit([clusters.labels[a:b] for a, b in spans], clusters.mean_worth)
-    if proposal.cut == "alone" and proposal.records[0][0].tag == "tr":
-        explained, fields = max((explained, fields), _fit_by_column(proposal.records[::step]))
+    if proposal.records[0][0].tag == "tr":
+        explained, fields = max((explained, fields), _fit_by_column(proposal.records[::step], page))
     middle = proposal.records[len(proposal.records) // 2][0]
-    if proposal.cut == "br" and is_preformatted(middle):
-        fields += sum("  " in page.raw[end - 1].strip() for _, end in spans) / count * 2
-    tokens = sum([end - start for start, end in spans])
-    links = sum([sum(clusters.in_link[start:end]) for start, end in spans]) / tokens
+    if fields < 2:  # punctuation or, in preformatted text, spaces may part further fields
+        fixed = proposal.cut == "br" and is_preformatted(middle)
+        lasts = [page.raw[end - 1].strip() if fixed else page.texts[end - 1] for _, end in spans]
+        marks = Counter(tuple(_DIVIDER.findall(text)[:5]) for text in lasts if len(text) < 200)
+        if fixed and sum(n for found, n in marks.items() if found) > 0.6 * count:
+            fields += 2
+        elif any(found and n > 0.8 * count for found, n in marks.items()):
+            fields += 0.7
+
     return (
         total
         * explained
         * _richness(fields)
         * (1 - 1 / len(proposal.records))
-        * _unlike_a_menu(links, total / step / tokens, fields)
+        * (_MENU if is_menu(proposal.records[::step], page, clusters) else 1)
         * (_FURNITURE if is_furniture([middle, *middle.ancestors()], page) else 1)
     )
 
@@ -99,10 +108,15 @@ def _fit(rows: list[list[int]], worth: Sequence[float]) -> tuple[float, float]:
     return explained / everything, fields
 
 
-def _fit_by_column(records: list[Record]) -> tuple[float, float]:
+def _fit_by_column(records: list[Record], page: Page) -> tuple[float, float]:
     """The fit of rows whose short cells are fields, however each is marked up inside."""
-    rows = [[c.rank for c in row.children if c.end > c.start] for (row,) in records]
-    tokens = sum([row.end - row.start for (row,) in records])
+    cells = [[c for row in record for c in tables.filled_cells(row, page)] for record in records]
+    rows = [[cell.rank for cell in own] for own in cells]
+    if any(len(record) > 1 for record in records):  # a row of another width has other fields
+        numbers: dict[tuple[int, int], int] = {}
+        places = ([(c.rank, tables.width(c.parent, page)) for c in own] for own in cells)
+        rows = [[numbers.setdefault(place, len(numbers)) for place in own] for own in places]
+    tokens = sum([cell.end - cell.start for own in cells for cell in own])
     explained, fields = _fit(rows, [1.0] * (max(map(max, rows)) + 1))
     return 0.95 * explained * (sum(map(len, rows)) / tokens) ** (1 - _REPEAT_POWER), fields
 
@@ -114,8 +128,23 @@ def _richness(fields: float) -> float:
     return min(1.0, 0.85 + 0.15 * (fields - 2))
 
 
-def _unlike_a_menu(links: float, token_worth: float, fields: float) -> float:
-    return 0.3 if links > 0.85 and token_worth < 5 and fields < 3.5 else 1.0
+def is_menu(records: list[Record], page: Page, clusters: Clusters) -> bool:
+    """Whether the records are nearly all links, and short or called a menu."""
+    spans = [(record[0].start, record[-1].end) for record in records]
+    tokens = sum([end - start for start, end in spans])
+    links = sum([sum(clusters.in_link[start:end]) for start, end in spans]) / tokens
+    if links < 0.5:
+        return False
+    around = islice(chain(records[0], records[0][0].ancestors()), 6)
+    if any("menu" in n.classes.lower() and not _frames_page(n, page) for n in around):
+        return True
+    if links <= 0.85:
+        return False
+    texts = [text for start, end in spans[:30] for text in page.texts[start:end]]
+    numbers = sum(map(bool, map(has_digit, texts))) > 0.5 * len(spans[:30]) and tokens > 1.5 * len(
+        spans
+    )
+    return not numbers and sum([clusters.worth(start, end) for start, end in spans]) < 5 * tokens
 
 
 def is_furniture(nodes: Iterable[Node], page: Page) -> bool:
@@ -124,11 +153,18 @@ def is_furniture(nodes: Iterable[Node], page: Page) -> bool:
         if node.tag == "nav":
             return True
         if node.tag == "main" or node.end - node.start > 0.8 * len(page.texts):
-            break  # its classes describe the whole page's layout
+            break
         names = f"{node.classes} {node.element.attr('id') or ''} {node.element.attr('role') or ''}"
         if node.tag in _FURNITURE_TAGS or not _FURNITURE_WORDS.isdisjoint(class_words(names)):
-            return True
+            return not _frames_page(node, page)
     return False
+
+
+def _frames_page(node: Node, page: Page) -> bool:
+    """Whether an element holds the main content, so that its classes describe the layout."""
+    return node.tag == "body" or (
+        node.tag != "header" and node.element.select_one("h1, main") is not None
+    )
 
 
 def is_preformatted(node: Node) -> bool:

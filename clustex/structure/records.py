@@ -25,12 +25,26 @@ class Region:
 
     @property
     def is_table(self) -> bool:
-        return self.cut == "alone" and self.records[0][0].tag == "tr"
+        """Whether each record is a table row, or the same number of them."""
+        height = len(self.records[0])
+        return all(len(rows) == height and rows[-1].tag == "tr" for rows in self.records)
+
+    def header_cells(self, record: int, line: int, cell: Node, page: Page) -> list[Node]:
+        """What heads a cell in one of a record's rows."""
+        rows = self.records[record]
+        cells = self.headers.get(tables.table_of(rows[0]), {}).get(cell.rank, [])
+        if len(rows) == 1:
+            return cells
+        # A stacked header mirrors the rows of a record.
+        width = tables.width(rows[line], page)
+        alike = [row for row in rows[: line + 1] if tables.width(row, page) == width]
+        heads = [head for head in cells if tables.width(head.parent, page) == width]
+        return heads[len(alike) - 1 : len(alike)]
 
 
 def settle(proposal: Proposal, page: Page) -> Region:
     region = Region(proposal.records, proposal.cut)
-    if region.is_table:
+    if proposal.cut == "alone" and region.is_table:
         return _settle_rows([row for (row,) in proposal.records], proposal.kin, page)
     if proposal.cut == "br" and is_preformatted(proposal.records[0][0]):
         return region  # its lines are judged by their columns
@@ -39,9 +53,45 @@ def settle(proposal: Proposal, page: Page) -> Region:
     records = [r for r, own in zip(proposal.records, looks, strict=True) if usual.admits(r, own)]
     if proposal.cut == "alone" and records:
         records = sorted(records + _missed(records, proposal, usual, page), key=_start)
-    region.records = records
+    region.records = records = _without_loose_ends(records, page)
+    if records and region.is_table:
+        return _with_stacked_headers(region, page)
     if len(records) > 3 and _is_heading(records[0], records[1:30], page):
         region.heading, region.records = records[0], records[1:]
+    return region
+
+
+def _without_loose_ends(records: list[Record], page: Page) -> list[Record]:
+    """Without a first or last record that stands apart and starts unlike all the others."""
+
+    def opening(record: Record) -> str:
+        return page.tokens[record[0].start].parent.tag
+
+    def apart(end: Record, earlier: Record, later: Record) -> bool:
+        lone = end[-1].end - end[0].start == 1 < records[2][-1].end - records[2][0].start
+        return lone or earlier[-1].end < later[0].start
+
+    if len(records) > 5 and len(usual := {opening(record) for record in records[2:-2]}) == 1:
+        for _ in range(2):
+            if opening(records[0]) not in usual and apart(records[0], records[0], records[1]):
+                records = records[1:]
+            if opening(records[-1]) not in usual and apart(records[-1], *records[-2:]):
+                records = records[:-1]
+    return records
+
+
+def _with_stacked_headers(region: Region, page: Page) -> Region:
+    """Headers for records of several rows. They may have been taken for the first record."""
+    by_table = defaultdict(list)
+    for rows in region.records:
+        by_table[tables.table_of(rows[0])] += rows
+    for table, rows in by_table.items():
+        heads = (
+            tables.header_rows(table, rows, page) if len(rows) > 2 * len(region.records[0]) else []
+        )
+        region.headers[table] = tables.header_of(heads)
+        if rows[0] in heads:
+            region.records = [record for record in region.records if record[0] not in heads]
     return region
 
 
@@ -158,7 +208,10 @@ def _settle_rows(rows: list[Node], kin: list[Node], page: Page) -> Region:
         return Region([], "alone")
     filled = Counter(cell.rank for row in body for cell in tables.filled_cells(row, page))
     core = {column for column, count in filled.items() if 2 * count > len(body)}
-    width = Counter(_width(row, page) for row in body).most_common(1)[0][0]
+    width = Counter(tables.width(row, page) for row in body).most_common(1)[0][0]
+    for table in chosen:
+        if _heads_a_section(heads[table], kin, width, page):
+            headers[table] = {}
     proposed = set(body)
     records = [
         [row]
@@ -173,8 +226,13 @@ def _settle_rows(rows: list[Node], kin: list[Node], page: Page) -> Region:
     )
 
 
-def _width(row: Node, page: Page) -> int:
-    return len(row.children) + len(page.carried.get(row, ()))
+def _heads_a_section(head: list[Node], rows: list[Node], width: int, page: Page) -> bool:
+    """Whether a seeming header is only the first of several section rows."""
+    if len(head) != 1 or len(head[0].children) >= width:
+        return False
+    table, cells = tables.table_of(head[0]), len(head[0].children)
+    alike = (r for r in rows if len(r.children) == cells and tables.table_of(r) is table)
+    return len({page.texts[r.start] for r in alike if is_emphasised(page.tokens[r.start])}) > 1
 
 
 def _same_columns(
@@ -190,7 +248,7 @@ def _same_columns(
     if headers[table] and headers[main]:
         own, wanted = (set(tables.titles(headers[t], page).values()) for t in (table, main))
         return 2 * len(own & wanted) >= max(len(own), len(wanted))
-    widths = ({_width(row, page) for row in rows[t][-3:]} for t in (table, main))
+    widths = ({tables.width(row, page) for row in rows[t][-3:]} for t in (table, main))
     return not next(widths).isdisjoint(next(widths))
 
 
@@ -198,17 +256,17 @@ def _is_data_row(row: Node, core: set[int], width: int, proposed: bool, page: Pa
     cells = tables.filled_cells(row, page)
     own = [cell for cell in cells if cell.parent is row]
     shared = core.intersection([cell.rank for cell in cells])
-    if len(shared) == len(core) and _width(row, page) == width and own[-1].tag != "th":
+    if len(shared) == len(core) and tables.width(row, page) == width and own[-1].tag != "th":
         return True
     if all(cell.tag == "th" for cell in own) and len(own) < len(core) + (not proposed):
         return False
     if len(core) < 2:
-        return bool(shared) and (proposed or _width(row, page) == width)
+        return bool(shared) and (proposed or tables.width(row, page) == width)
     if len(own) == 1:
-        if span(own[0], "colspan") > 1 or 2 * _width(row, page) <= width:
+        if span(own[0], "colspan") > 1 or 2 * tables.width(row, page) <= width:
             return False
         if is_emphasised(page.tokens[row.start]) or len(core) > 3:
             return False
     if 2 * len(shared) > len(core):
         return True
-    return min(core) in shared and (_width(row, page) == width or len(shared) > 1)
+    return min(core) in shared and (tables.width(row, page) == width or len(shared) > 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from clustex.page.tree import TEXT, Node, Page
 from clustex.structure.items import PLAIN, Item, Sign, Wording
@@ -31,6 +32,9 @@ def attach_captions(sequences: list[list[Item]], recurring: set[Sign], wording: 
         for item in items:
             start, end = item.nodes[0].start, item.nodes[-1].end
             own = _caption_at(start, wording) or (end - start > 1 and _caption_at(end - 1, wording))
+            if item.sign[0] == "dt":
+                own = page.text(start, end) if item.sign in recurring else ""
+                end = start + 1
             if item.sign in recurring:
                 if own:
                     item.caption = own if end - start > 1 else f"{own} (caption)"
@@ -52,15 +56,16 @@ def _caption_at(place: int, wording: Wording) -> str:
     text = wording.page.texts[place]
     token = wording.page.tokens[place]
     if ends_with_colon(text):
-        return text if wording.counts[text] > 1 or token.parent.tag == "dt" else ""
-    if token.parent.tag == "dt" or (wording.counts[text] > 1 and is_marked_as_caption(token)):
-        return text if len(text) <= 40 else ""
-    return ""
+        return text if wording.counts[text] > 1 else ""
+    return (
+        text if wording.counts[text] > 1 and len(text) <= 40 and is_marked_as_caption(token) else ""
+    )
 
 
 def fold_repeats(sequences: list[list[Item]], recurring: set[Sign], wording: Wording) -> None:
     """Replace each run of one field's values by its first item, which lists the rest."""
-    runs = [_runs(items, recurring, wording) for items in sequences]
+    listed = _join_lists(sequences)
+    runs = [_runs(items, recurring, listed, wording) for items in sequences]
     longest: dict[tuple[Sign, str], list[list[Item]]] = defaultdict(list)
     for own in runs:
         best: dict[tuple[Sign, str], list[Item]] = {}
@@ -91,12 +96,35 @@ def _outside(items: list[Item], spans: list[tuple[int, int]]) -> list[Item]:
     return kept
 
 
-def _runs(items: list[Item], recurring: set[Sign], wording: Wording) -> list[list[Item]]:
+def _join_lists(sequences: list[list[Item]]) -> set[Sign]:
+    """The signs of links that commas list. Whatever often stands among them takes their sign."""
+    pairs = [(a, b) for items in sequences for a, b in pairwise(items) if b.listed]
+    listed = {a.sign for a, b in pairs if a.sign == b.sign and a.sign[0] == "a"}
+    among = Counter(
+        (b.sign, a.sign)
+        for (a, b), (same, c) in pairwise(pairs)
+        if b is same and a.sign == c.sign != b.sign and a.sign in listed
+    )
+    for (guest, host), count in among.items():
+        if count >= 0.1 * len(sequences):
+            for a, b in pairs:
+                if {a.sign, b.sign} == {guest, host}:
+                    a.sign = b.sign = host
+    return listed
+
+
+def _runs(
+    items: list[Item], recurring: set[Sign], listed: set[Sign], wording: Wording
+) -> list[list[Item]]:
     runs: list[list[Item]] = []
     for place, item in enumerate(items):
         if 0 < place < len(items) - 1 and _is_conjunction(*items[place - 1 : place + 2], wording):
             items[place + 1].listed = True
-        elif runs and (runs[-1][0].sign, runs[-1][0].caption) == (item.sign, item.caption):
+        elif (
+            runs
+            and (runs[-1][0].sign, runs[-1][0].caption) == (item.sign, item.caption)
+            and (item.listed or item.sign not in listed or item.line == runs[-1][-1].line)
+        ):
             runs[-1].append(item)
         else:
             runs.append([item])
@@ -120,7 +148,8 @@ def _is_one_field(runs: list[list[Item]], page: Page) -> bool:
     tag, classes = runs[0][0].sign
     lengths = Counter(map(len, runs))
     spread = max(lengths) - min(lengths)
-    if tag == "a" and all(item.listed for run in several for item in run[1:]) and spread:
+    listed = sum(all(item.listed for item in run[1:]) for run in several)
+    if tag == "a" and listed >= 0.8 * len(several) and spread:
         return True
     alike = sum(len({_make(item, page) for item in run}) == 1 for run in several) / len(several)
     if spread > 3 and alike >= 0.3:

@@ -72,6 +72,8 @@ def _is_button(field: Field, constant: bool, size: int, page: Page) -> bool:
     ):
         return False
     # The same words with another address in each record: "Read more", not an author's name.
+    if any("link" in class_words(node.classes) for node in _near(token)) and not link_around(token):
+        return True
     links = [link_around(page.tokens[value[2]]) for value in field.values[:10]]
     addresses = {link.element.attr("href") or "#" for link in links if link}
     idle = all(address.startswith(("#", "javascript:")) for address in addresses)

@@ -19,6 +19,10 @@ def filled_cells(row: Node, page: Page) -> list[Node]:
     return cells
 
 
+def width(row: Node, page: Page) -> int:
+    return len(row.children) + len(page.carried.get(row, ()))
+
+
 def table_of(row: Node) -> Node:
     return row.parent.parent
 
@@ -72,9 +76,12 @@ def _unlike_body(cells: list[Node], body: list[Node], page: Page) -> bool:
         bolder = is_emphasised(token) and sum(map(is_emphasised, tokens)) < 0.5 * len(tokens)
         marked += bolder
         if sum(bool(has_digit(page.text(c.start, c.end))) for c in column) >= 0.8 * len(column):
-            against += -2 * (not bolder) if has_digit(page.text(cell.start, cell.end)) else 1
-        elif link_around(token) is None and all(map(link_around, tokens)):
-            against += len(tokens) > 2
+            if has_digit(page.text(cell.start, cell.end)):
+                against -= 2 * (not bolder)
+            else:
+                against += 1 + (len(column) > 3 and len(page.texts[cell.start].split()) < 3)
+        elif all(map(link_around, tokens)):
+            against += len(tokens) > 2 if link_around(token) is None else -2 * (not bolder)
     return against + marked >= min(2, max(1, len(cells) - 1))
 
 

@@ -1,0 +1,121 @@
+"""Things that repeat but are no listing: an article's paragraphs, a form, one item's details."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from clustex.page.tree import BLOCKS, HEADINGS, Node, Page
+from clustex.structure.clusters import Clusters
+from clustex.structure.kinds import LONG, WORDY, has_digit, kind
+from clustex.structure.markup import link_around
+from clustex.structure.proposals import Record
+from clustex.structure.ranking import is_furniture, is_menu
+from clustex.structure.records import Region
+
+_SAMPLE = 60
+_INPUTS = (
+    "select, textarea, input:is(:not([type]), [type=text i], [type=password i], [type=email i])"
+)
+
+
+def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
+    """What these records are instead of a listing, if anything."""
+    records = region.records[:: len(region.records) // _SAMPLE + 1]
+    worth = sum([clusters.worth(r[0].start, r[-1].end) for r in region.records])
+    fills_page = worth > 0.6 * clusters.worth(0, len(page.texts))
+    middle = records[len(records) // 2]
+    if len(records) < 3 and (len(middle) == 1 == middle[0].end - middle[0].start or worth < 20):
+        if not any(region.headers.values()):
+            return "a pair of lines"
+    if _most(_is_running_text(record, page) for record in records):
+        return "running text"
+    if _most(_is_question(record, page) for record in records):
+        return "a form"
+    if fills_page and not any(node.tag == "nav" for node in middle[0].ancestors()):
+        return None
+    minor = worth < 0.25 * clusters.worth(0, len(page.texts))
+    headed = any(region.headers.values())
+    if (
+        (minor or fills_page)
+        and not headed
+        and is_furniture([middle[0], *middle[0].ancestors()], page)
+    ):
+        return "navigation"
+    if is_menu(records, page, clusters):
+        return "a menu"
+    if not headed and _is_one_item(records, page):
+        return "the details of one item"
+    if _prose_outside(region.records, page, clusters) > 1.5 * worth:
+        return "a small part of a page of running text"
+    return None
+
+
+def _most(answers: Iterable[bool]) -> bool:
+    counts = Counter(answers)
+    return counts[True] > 0.6 * counts.total()
+
+
+def _is_running_text(record: Record, page: Page) -> bool:
+    """Paragraphs that start with no title of their own, or several under a plain heading."""
+    first = record[0]
+    if first.tag in HEADINGS:
+        paragraphs = [n for n in record[1:] if n.tag == "p" and _is_sentence(n, page)]
+        return len(paragraphs) > 1 and link_around(page.tokens[first.start]) is None
+    if first.tag != "p" or not _is_sentence(first, page):
+        return False
+    opening = page.tokens[first.start]
+    return (
+        opening.parent is first
+        and not any(child.tag in BLOCKS for child in first.children[:-1])
+        and not _is_citation(first, page)
+    )
+
+
+def _is_citation(paragraph: Node, page: Page) -> bool:
+    """A title in italics or bold, and a year or page number near the end."""
+    titled = any(child.tag in ("b", "cite", "em", "i") for child in paragraph.children[:3])
+    return titled and bool(has_digit(page.texts[paragraph.end - 1][-30:]))
+
+
+def _is_sentence(node: Node, page: Page) -> bool:
+    text = page.text(node.start, node.end)
+    return (
+        len(text.encode(errors="replace")) > LONG and text.rstrip("\"'”’»)")[-1:] in ".!?:…。！？"
+    )
+
+
+def _is_question(record: Record, page: Page) -> bool:
+    start, end = record[0].start, record[-1].end
+    if end - start > 4 or has_digit(page.text(start, end)):
+        return False
+    if record[0].tag == "label":
+        return True
+    return any(n.tag != "#text" and n.element.select_one(_INPUTS) is not None for n in record)
+
+
+def _is_one_item(records: list[Record], page: Page) -> bool:
+    """Captions, each with a value of another kind."""
+    pairs = [(r[0].start, r[-1].end) for r in records if 2 <= r[-1].end - r[0].start <= 3]
+    captions = [page.tokens[start] for start, _ in pairs]
+    if len(pairs) < 0.7 * len(records) or _most(link_around(c) is not None for c in captions):
+        return False
+    texts = [page.texts[start] for start, _ in pairs]
+    if _most(text[-1] in ":：" for text in texts):
+        return len(set(texts)) > 0.7 * len(texts) and not _most(
+            len(page.texts[s + 1]) > LONG for s, _ in pairs
+        )
+    numeric = sum(kind(page.texts[start + 1]) not in WORDY for start, _ in pairs) / len(pairs)
+    plain = sum(not has_digit(text) for text in texts) > 0.8 * len(texts)
+    return plain and 0.25 < numeric < 0.75 and _most(end - start == 2 for start, end in pairs)
+
+
+def _prose_outside(records: list[Record], page: Page, clusters: Clusters) -> float:
+    """The worth of the page's paragraphs, apart from these records and the page's furniture."""
+    first, last = records[0][0].start, records[-1][-1].end
+    by_parent: Counter[Node] = Counter()
+    for node in page.elements:
+        if node.tag == "p" and not first <= node.start < last and node.end > node.start:
+            if _is_sentence(node, page):
+                by_parent[node.parent] += clusters.worth(node.start, node.end)
+    # An article keeps its paragraphs together.
+    blocks = by_parent.most_common(3)
+    return max((w for n, w in blocks if not is_furniture([n, *n.ancestors()], page)), default=0)

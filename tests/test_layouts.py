@@ -1,0 +1,302 @@
+"""The default method on one small page for each layout that it should read."""
+
+import pytest
+
+import clustex
+
+NAMES = ["Alder stool", "Birch shelf", "Cedar chest", "Elm bench", "Larch crate", "Oak table"]
+PRICES = ["$40.00", "$72.50", "$130.00", "$95.25", "$18.00", "$410.00"]
+TOWNS = ["Leeds", "York", "Bath", "Hull", "Ely", "Ripon"]
+NOTES = [
+    "Turned by hand from one log and finished with two coats of linseed oil",
+    "Five boards on iron brackets, cut to the length of your wall",
+    "Keeps moths out of blankets and doubles as a window seat for two",
+    "Weathers to silver outdoors and needs no care beyond a yearly scrub",
+    "Slatted sides let apples breathe all through the winter months",
+    "Seats eight at a pinch, with a drawer for cutlery at either end",
+]
+ROWS = list(zip(NAMES, PRICES, TOWNS, NOTES, strict=True))
+MENU = "".join(f'<li><a href="/{n}">Aisle {n}</a>' for n in "ABCDEFGHIJKLMNOPQRST")
+
+
+def each(pattern, rows=ROWS):
+    return "".join(
+        pattern.format(n=n, p=p, t=t, d=d, i=i) for i, (n, p, t, d) in enumerate(rows, 1)
+    )
+
+
+def table(body):
+    page = f"<title>Shop</title><ul>{MENU}</ul><h1>Workshop</h1>{body}<p>Open daily</p>"
+    return clustex.extract(html=page).records
+
+
+def columns(records):
+    return [list(column.fillna("")) for name, column in records.items()]
+
+
+def assert_has(records, *wanted):
+    found = columns(records)
+    assert [column for column in wanted if column not in found] == [], records.to_string()
+
+
+LAYOUTS = {
+    "plain table": "<table>" + each("<tr><td>{n}<td>{p}<td>{t}") + "</table>",
+    "td header": "<table><tr><td>Item<td>Cost<td>Town"
+    + each("<tr><td>{n}<td>{p}<td>{t}")
+    + "</table>",
+    "repeated header": "<table>"
+    + "".join(
+        "<tr><th>Item<th>Cost<th>Town" + each("<tr><td>{n}<td>{p}<td>{t}", rows)
+        for rows in (ROWS[:3], ROWS[3:])
+    )
+    + "</table>",
+    "totals row": "<table>"
+    + each("<tr><td>{n}<td>{p}<td>{t}")
+    + "<tfoot><tr><td>Total<td>$765.75<td>All</table>",
+    "two rows": "<table>" + each("<tr><td colspan=2><b>{n}</b><tr><td>{p}<td>{t}") + "</table>",
+    "three rows and a spacer": "<table>"
+    + each("<tr><td><a href=/{i}>{n}</a><tr><td><i>{p}</i><tr><td><small>{t}</small><tr><td>&nbsp;")
+    + "</table>",
+    "a table each": each(
+        "<table><tr><th>Item<td>{n}<tr><th>Cost<td>{p}<tr><th>Town<td>{t}</table>"
+    ),
+    "table as grid": "<table>"
+    + "".join(
+        "<tr>" + each("<td><b>{n}</b><br>{p}<br><i>{t}</i>", ROWS[i : i + 2]) for i in (0, 2, 4)
+    )
+    + "</table>",
+    "bare divs": "<div>" + each("<div><div>{n}</div><div>{p}</div><div>{t}</div></div>") + "</div>",
+    "div table": '<div><div class="row head"><div>Item</div><div>Cost</div><div>Town</div></div>'
+    + each('<div class="row"><div>{n}</div><div>{p}</div><div>{t}</div></div>')
+    + "</div>",
+    "rows of cards": "".join(
+        '<div class="row">'
+        + each('<div class="col"><h4>{n}</h4><p>{p}</p><span>{t}</span></div>', rows)
+        + "</div>"
+        for rows in (ROWS[:3], ROWS[3:])
+    ),
+    "definitions": "<dl>" + each("<dt>{n}<dd>{p}<dd>{t}") + "</dl>",
+    "headings": each("<h3>{n}</h3><p>{p}</p><address>{t}</address>"),
+    "rules": "<div>" + each("<b>{n}</b><br>{p}<br>{t}<hr>") + "</div>",
+    "blank lines": "<div>" + each("{n}<br>{p}<br>{t}<br><br>") + "</div>",
+    "lines": "<p>" + each("<a href=/{i}>{n}</a> <i>{p}</i> {t}<br>") + "</p>",
+    "dashes": "<ul>" + each("<li>{n} - {p} - {t}") + "</ul>",
+    "commas": "<ul>" + each("<li>{n}, {p}, {t}") + "</ul>",
+    "bars after a link": "<ul>" + each("<li><a href=/{i}>{n}</a> | {p} | {t}") + "</ul>",
+    "captions in bold": each("<p><b>Item:</b> {n}<br><b>Cost:</b> {p}<br><b>Town:</b> {t}</p>"),
+    "captions in lines": each("<p>Item: {n}<br>Cost: {p}<br>Town: {t}</p>"),
+    "fixed width": "<pre>Stock list\n\nItem           Cost  Town\n-----------------------\n"
+    + each("{n:12}{p:>8}  {t}\n")
+    + "</pre>",
+    "preformatted paragraphs": "<pre>" + each("Item: {n}\nCost: {p}\nTown: {t}\n\n") + "</pre>",
+    "adverts": "<div>"
+    + each('<div class="hit"><h3>{n}</h3><b>{p}</b> <i>{t}</i></div>', ROWS[:2])
+    + '<div class="ad"><a href="/ad">Cheap flights to anywhere you like</a></div>'
+    + each('<div class="hit"><h3>{n}</h3><b>{p}</b> <i>{t}</i></div>', ROWS[2:])
+    + "</div>",
+    "custom elements": each(
+        "<x-card><x-name>{n}</x-name><x-cost>{p}</x-cost><x-at>{t}</x-at></x-card>"
+    ),
+    "linked cards": each('<a href="/{i}"><span>{n}</span><span>{p}</span><span>{t}</span></a>'),
+    "unwrapped cells": "<div>"
+    + each('<div class="n">{n}</div><div class="p">{p}</div><div class="t">{t}</div>')
+    + "</div>",
+    "unmarked cells": "<div>" + each("<div>{n}</div><div>{p}</div><div>{t}</div>") + "</div>",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_field_is_one_column(layout):
+    records = table(LAYOUTS[layout])
+    assert_has(records, NAMES, PRICES, TOWNS)
+    assert len([name for name in records if not name.endswith("_url")]) == 3
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["td header", "repeated header", "a table each", "div table", "captions in bold",
+     "captions in lines", "fixed width", "preformatted paragraphs"],
+)  # fmt: skip
+def test_headers_and_captions_name_the_columns(layout):
+    assert list(table(LAYOUTS[layout]).columns) == ["item", "cost", "town"]
+
+
+@pytest.mark.parametrize("line", ["{n:14}{p:10}{t}\n", "{n}\t{p}\t{t}\n", "| {n} | {p} | {t} |\n"])
+def test_plain_text_files(line):
+    assert_has(clustex.extract(each(line).encode()).records, NAMES, PRICES, TOWNS)
+
+
+def test_wide_characters_keep_their_columns():
+    text = (
+        "東京      14,0   晴れ\n名古屋    12,5   曇り\n津        11,0   雨\n鹿児島    17,5   雪\n"
+    )
+    records = clustex.extract(text.encode()).records
+    assert_has(records, ["東京", "名古屋", "津", "鹿児島"], ["晴れ", "曇り", "雨", "雪"])
+
+
+def test_three_records_beside_a_long_menu():
+    records = table(each('<div class="item"><h3>{n}</h3><span>{p}</span></div>', ROWS[:3]))
+    assert_has(records, NAMES[:3], PRICES[:3])
+
+
+def test_stacked_headers_and_spans():
+    records = table(
+        "<table><tr><th rowspan=2>Item<th colspan=2>Cost<tr><th>Net<th>Gross"
+        + each("<tr><td>{n}<td>{i}<td>{p}")
+        + "<tr><td>Yew bow<td colspan=2>on request</table>"
+    )
+    assert list(records.columns) == ["item", "cost_net", "cost_gross"]
+    assert list(records.fillna("").iloc[-1]) == ["Yew bow", "on request", ""]
+
+
+def test_tables_with_columns_in_another_order_are_matched_by_header():
+    records = table(
+        "<table><tr><th>Item<th>Cost<th>Town" + each("<tr><td>{n}<td>{p}<td>{t}", ROWS[:3])
+        + "</table><table><tr><th>Item<th>Town<th>Cost" + each("<tr><td>{n}<td>{t}<td>{p}", ROWS[3:])
+        + "</table>"
+    )  # fmt: skip
+    assert_has(records, NAMES, PRICES, TOWNS)
+
+
+def test_unrelated_tables_are_alternatives():
+    result = clustex.extract(
+        html="<table><tr><th>Item<th>Note" + each("<tr><td>{n}<td>{d}") + "</table>"
+        "<table><tr><th>Town<th>Fare" + each("<tr><td>{t}<td>{p}") + "</table>"
+    )
+    assert_has(result.records, NAMES, NOTES)
+    assert_has(result.alternatives[0].records, TOWNS, PRICES)
+
+
+@pytest.mark.parametrize("mark", ["<b>{}</b>", '<span class="hl">{}</span>', "<em>{}</em>"])
+def test_highlighted_words_stay_in_their_sentence(mark):
+    def lit(text):
+        words = {"and", "of", "a", "Oak", "shelf", "Turned", "the"}
+        return " ".join(mark.format(word) if word in words else word for word in text.split())
+
+    rows = [(lit(n), p, t, lit(d)) for n, p, t, d in ROWS]
+    records = table(each("<div><a href=/{i}>{n}</a><br>{d}<br><cite>{t}</cite></div>", rows))
+    assert_has(records, NAMES, NOTES, TOWNS)
+
+
+def test_missing_values_shift_nothing_without_classes():
+    facts = [("3 beds", "80 m²"), ("", "45 m²"), ("2 beds", ""), ("4 beds", "120 m²")] * 2
+    cards = "".join(
+        f"<li><h3>Flat {chr(65 + n)}</h3>" + "".join(f"<span>{f}</span>" for f in own if f)
+        for n, own in enumerate(facts)
+    )
+    assert_has(table(f"<ol>{cards}</ol>"), *map(list, zip(*facts, strict=True)))
+
+
+def test_captions_identify_values_in_any_order():
+    pairs = [
+        [("Town", t), ("Maker", n)][:: 1 if i % 2 else -1] + [("Wood", "ash")] * (i > 3)
+        for i, (n, _, t, _) in enumerate(ROWS)
+    ]
+    cards = "".join(
+        f"<div><h3>{note}</h3><dl>" + "".join(f"<dt>{k}<dd>{v}" for k, v in own) + "</dl></div>"
+        for note, own in zip(NOTES, pairs, strict=True)
+    )
+    records = table(cards)
+    assert list(records["town"]) == TOWNS
+    assert list(records["maker"]) == NAMES
+    assert records["wood"].count() == 2
+
+
+@pytest.mark.parametrize(
+    ("tag", "between"), [("<a href=/tag/{0}>{0}</a>", ", "), ('<span class="tag">{}</span>', " ")]
+)
+def test_repeated_values_share_a_cell(tag, between):
+    tags = [["new"], ["oiled", "new"], ["rustic", "oiled", "sale"], [], ["sale"], ["new", "rustic"]]
+    cards = "".join(
+        f"<article><h2>{name}</h2><div>{between.join(map(tag.format, own))}</div></article>"
+        for name, own in zip(NAMES, tags, strict=True)
+    )
+    assert_has(table(cards), NAMES, ["; ".join(own) for own in tags])
+
+
+def test_a_price_in_several_elements_is_one_value():
+    rows = [(n, f"<i>$</i><b>{p[1:-3]}</b><sup>{p[-3:]}</sup>", t, d) for n, p, t, d in ROWS]
+    assert_has(table(each("<div><h3>{n}</h3>{p}<p>{t}</p></div>", rows)), PRICES)
+
+
+def test_a_sale_price_stays_in_the_price_column():
+    plain = '<li><h3>{n}</h3><div><span class="price">{p}</span></div>'
+    sale = '<li><h3>{n}</h3><div><del>$999.00</del> <p><span class="price">{p}</span></p></div>'
+    records = table(f"<ol>{each(plain, ROWS[:4])}{each(sale, ROWS[4:])}</ol>")
+    assert_has(records, PRICES, [""] * 4 + ["$999.00"] * 2)
+
+
+def test_a_rare_description_is_kept():
+    lines = [f"<a href=/{i}>W{i}0</a> - {n}<br>" for i, n in enumerate(NAMES * 3)]
+    lines[4] += f"{NOTES[0]}<br>"
+    assert_has(table("".join(lines)), NAMES * 3, [""] * 4 + [NOTES[0]] + [""] * 13)
+
+
+@pytest.mark.parametrize(
+    ("around", "heading", "record"),
+    [
+        ("{}", "<h2>{}</h2>", "<p><b>{n}</b> {p}</p>"),
+        ("<table>{}</table>", "<tr><th colspan=2>{}", "<tr><td>{n}<td>{p}"),
+        ("<ul>{}</ul>", '<li class="header">{}', "<li><a href=/{i}>{n}</a> <i>{p}</i>"),
+        ("<dl>{}</dl>", "<h3>{}</h3>", "<dt>{n}<dd>{p}</dd>"),
+    ],
+)
+def test_section_headings_become_a_column(around, heading, record):
+    halves = [("Indoors", ROWS[:3]), ("Outdoors", ROWS[3:])]
+    records = table(around.format("".join(heading.format(h) + each(record, r) for h, r in halves)))
+    assert_has(records, NAMES, PRICES)
+    assert list(records["section"]) == ["Indoors"] * 3 + ["Outdoors"] * 3
+
+
+def test_buttons_and_captions_are_not_columns_but_constant_data_is():
+    records = table(
+        each(
+            '<div class="card"><h3 itemprop="name">{n}</h3><span class="stock">In stock</span>'
+            '<p>Made in <a href="/{t}">{t}</a></p><a href="/{i}">Read more</a>'
+            "<button>Add to basket</button></div>"
+        )
+    )
+    assert list(records.columns) == ["name", "stock", "made_in", "made_in_url", "read_more_url"]
+
+
+def test_addresses_are_resolved_when_the_page_has_one():
+    html = each('<div><img src="data:," data-src="i/{i}.png"><a href="../{i}">{n}</a> {p}</div>')
+    records = clustex.extract(html=html, url="https://shop.example/wood/all/").records
+    assert records["image_url"][0] == "https://shop.example/wood/all/i/1.png"
+    assert records["name_url"][5] == "https://shop.example/wood/6"
+
+
+def test_right_to_left_text_is_kept_exactly():
+    jobs = ["מהנדס תוכנה", "מורה לערבית", "محاسب أول", "نجار أثاث"]
+    cells = "".join(f"<tr><td>{job}<td>{n}" for n, job in enumerate(jobs))
+    records = table(f'<table dir="rtl"><tr><th>משרה<th>מספר{cells}</table>')
+    assert list(records["משרה"]) == jobs
+
+
+def test_tokens_and_rule_explain_the_table():
+    result = clustex.extract(html=f"<h1>Shop</h1><ul>{each('<li>{n} - {p}')}</ul>")
+    first = result.tokens[result.tokens["record"] == 0]
+    assert list(first["text"]) == [NAMES[0], PRICES[0]]
+    assert list(first["field"]) == list(result.records.columns)
+    assert result.tokens["record"].isna().sum() == 1
+    assert "ul > li" in str(result.rule)
+
+
+ARTICLE = "".join(f"<p>{a}. {b}.</p>" for a, b in zip(NOTES, NOTES[::-1], strict=True))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ARTICLE,
+        f"<h2>Care</h2>{ARTICLE}<h2>History</h2>{ARTICLE}<h2>Prices</h2>{ARTICLE}",
+        "<form>" + each("<p><label>{t}</label> <input></p>") + "</form>",
+        f"<p>{NOTES[0]}</p><table><tr><td>Height<td>45 cm<tr><td>Wood<td>Alder"
+        "<tr><td>Weight<td>3 kg<tr><td>Finish<td>Oil</table>",
+        "<p>Back soon</p>",
+    ],
+    ids=["article", "article with headings", "form", "one item", "next to nothing"],
+)
+def test_pages_without_a_listing_are_refused(body):
+    with pytest.raises(clustex.NoListingError, match="no listing found"):
+        clustex.extract(html=f"<nav><ul>{MENU}</ul></nav><h1>Workshop</h1>{body}")
