@@ -1,0 +1,85 @@
+"""The result of grouping."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+
+import pandas as pd
+
+from clustex.entities.documents import Document
+from clustex.table.export import write_frame
+
+Steps = Callable[[], dict[str, pd.DataFrame]]
+
+
+@dataclass
+class Group:
+    """What a method found: a name, and for each page the reason it is here."""
+
+    name: str
+    evidence: dict[int, str]
+
+
+class Groups:
+    """Pages grouped by product. Group 0 is the largest.
+
+    `labels` has a group for each page, in input order, and `names` a name for each group.
+    `unnamed` lists the pages that stay alone because no product name was found in them.
+    """
+
+    def __init__(self, documents: Sequence[Document], found: list[Group], steps: Steps) -> None:
+        self._documents, self._steps = documents, steps
+        placed = {page for group in found for page in group.evidence}
+        self.unnamed = [page for page in range(len(documents)) if page not in placed]
+        self.failures = {d.source: d.failure for d in documents if d.failure}
+
+        def first_title(group: Group) -> str:
+            return min(documents[page].title for page in group.evidence)
+
+        groups = sorted(found, key=lambda g: (-len(g.evidence), g.name, first_title(g)))
+        for page in sorted(self.unnamed, key=lambda p: (documents[p].title, documents[p].source)):
+            document = documents[page]
+            reason = document.failure or "no usable name"
+            groups.append(Group(document.title or "(no name)", {page: reason}))
+        self.names = [group.name for group in groups]
+        self.labels = [0] * len(documents)
+        self._evidence = [""] * len(documents)
+        for label, group in enumerate(groups):
+            for page, reason in group.evidence.items():
+                self.labels[page], self._evidence[page] = label, reason
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row a page, in input order: its group, the group's name and the evidence."""
+        columns = {
+            "group": self.labels,
+            "name": [self.names[label] for label in self.labels],
+            "title": [document.title for document in self._documents],
+            "site": [document.site for document in self._documents],
+            "evidence": self._evidence,
+            "source_url": [document.source for document in self._documents],
+        }
+        return pd.DataFrame(columns)
+
+    @cached_property
+    def steps(self) -> dict[str, pd.DataFrame]:
+        """The method's intermediate results, in the order it made them."""
+        return self._steps()
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write `table` in the format that the file's ending names."""
+        write_frame(self.table, path)
+
+    def __repr__(self) -> str:
+        unnamed = f", {len(self.unnamed)} with no usable name" if self.unnamed else ""
+        return f"{len(self.labels)} pages in {len(self.names)} groups{unnamed}"
+
+    def _repr_html_(self) -> str:
+        """The largest and smallest groups; the limit affects only the display."""
+        sizes = self.table.groupby("group").agg(name=("name", "first"), pages=("name", "size"))
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><pre>{escape(repr(self))}</pre>'
+            f"{sizes.to_html(max_rows=16, border=0)}</div>"
+        )
