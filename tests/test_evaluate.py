@@ -81,6 +81,21 @@ def test_columns_with_the_same_values_are_told_apart_by_place():
     assert scores.columns == {"day": "day", "home": "x", "away": "y"}
 
 
+def test_either_copy_of_a_doubled_value_is_right_but_not_both():
+    texts = ["Ayr", "Ayr", "1", "Bute", "Bute", "2"]
+    labels = pd.DataFrame({"name": ["Ayr", "Bute"], "number": ["1", "2"]})
+    for names, expected in [([0, 3], [2, 2, 2]), ([1, 4], [2, 2, 2]), ([0, 1, 3, 4], [4, 2, 2])]:
+        scores = clustex.evaluate(result_of(texts, name=names, number=[2, 5]), labels)
+        assert counts(scores.clusters)[0] == expected
+
+
+def test_equal_values_in_one_record_keep_their_order():
+    texts = ["7", "7", "Ayr", "7", "7", "0", "7", "Bute", "7", "0"]
+    labels = pd.DataFrame([texts[:5], texts[5:]], columns=list("abcde"))
+    result = result_of(texts, **{name: [p, p + 5] for p, name in enumerate("vwxyz")})
+    assert clustex.evaluate(result, labels).errors.empty
+
+
 def test_a_repeated_record_is_right_only_once():
     result = result_of(["a", "1", "a", "1"], name=[0, 2], number=[1, 3])
     labels = pd.DataFrame({"name": ["a"], "number": ["1"]})

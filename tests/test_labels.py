@@ -107,6 +107,16 @@ def test_values_across_inside_and_above_records_are_found():
     ]
 
 
+def test_copies_in_a_menu_are_not_taken_for_values():
+    rows = [["Ayr", "Bute", "7"], ["Bute", "Coll", "7"], ["Coll", "Ayr", "0"], ["Ayr", "Coll", "0"]]
+    menu = ["Ayr", "Bute", "Coll", "Week", "0", "7", "More", "Results"]
+    texts = menu + [text for row in rows for text in [*row, "Report", "0", "comments"]]
+    page = clustex.parse(html="".join(f"<p>{text}" for text in texts))
+    records = [Record(dict(zip("abc", row, strict=True))) for row in rows]
+    expected = [{"a": [at], "b": [at + 1], "c": [at + 2]} for at in range(8, 32, 6)]
+    assert locate(Labels(list("abc"), records), page) == expected
+
+
 def test_stale_places_are_found_again():
     example = clustex.load_example("nyu")
     page = clustex.parse(html=example.page.read_text().replace("<H2>", "<P>News<H2>"))

@@ -27,6 +27,7 @@ def cells(table):
         "Menu, spring\n\n" + CLEAN,
         "Exported:,1 May\nBy:,Ann\n\n" + CLEAN,
         "".join(f",{line}\n" for line in CLEAN.splitlines()),
+        f"```csv\n{CLEAN}```\n",
         SEMICOLONS,
         "Menu, spring\n" + SEMICOLONS,
         "sep=;\n" + SEMICOLONS,
@@ -58,7 +59,7 @@ def test_one_column_keeps_its_punctuation(values):
 
 def test_unnamed_and_repeated_columns_are_kept():
     assert list(parse_table(",title\n0,a\n1,b\n").columns) == ["column_1", "title"]
-    assert list(parse_table("a,a,,b\n1,2,3,4\n").columns) == ["a", "a_2", "column_3", "b"]
+    assert list(parse_table("a,a,,b\n1,2,3,4\n5\n").columns) == ["a", "a_2", "column_3", "b"]
 
 
 def test_a_cell_may_be_long_and_hold_lines():
@@ -73,6 +74,7 @@ def test_a_cell_may_be_long_and_hold_lines():
         (b",,\n,,\n", "is empty"),
         (b"a,b\n1,2\n3,4,5\n6,7\n", "row 3: more cells"),
         (b'a,b\n1,"2\n3,4\n', "row 2: a quote is never closed"),
+        (b"Item,Values,\na,b,c\n1,2,3\n", "row 1: column 3 has no name"),
         (b"PK\x03\x04\x14\x00", "save the sheet as CSV"),
     ],
 )

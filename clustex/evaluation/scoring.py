@@ -23,6 +23,8 @@ Piece = tuple[int, str]
 Counts = tuple[int | None, int, int, int]  # a field's cluster, TE, CE and TC
 Name = TypeVar("Name", bound=Hashable)
 
+_NEARBY = 6  # tokens; a page that shows a value twice keeps the copies about this close
+
 
 def evaluate(result: Extraction, labels: "LabelSource | Truth", beta: float = 1) -> "Evaluation":
     """Score a result against a label file, a CSV file of expected records, or a DataFrame.
@@ -65,6 +67,17 @@ class Truth:
                         self.pieces[field][place, self.texts[place]] = page.texts[place]
                     else:
                         self._punctuation.add(place)
+        self._copies = self._find_copies()
+
+    def _find_copies(self) -> dict[Piece, Piece]:
+        """Unlabelled tokens that repeat a value beside it. Either one may be the one meant."""
+        labelled = {piece for pieces in self.pieces.values() for piece in pieces}
+        return {
+            (near, text): (place, text)
+            for place, text in sorted(labelled)
+            for near in range(max(0, place - _NEARBY), min(len(self.texts), place + _NEARBY + 1))
+            if place >= 0 and self.texts[near] == text and (near, text) not in labelled
+        }
 
     def groups(self, pieces: Iterable[Piece], names: Iterable[Name]) -> dict[Name, set[Piece]]:
         """The pieces under each name."""
@@ -72,6 +85,10 @@ class Truth:
         for piece, name in zip(pieces, names, strict=True):
             if piece[0] not in self._punctuation:
                 groups[name].add(piece)
+        for group in groups.values():
+            for copy in sorted(self._copies.keys() & group):
+                if self._copies[copy] not in group:
+                    group ^= {copy, self._copies[copy]}
         return dict(groups)
 
     def count(self, clusters: Mapping[int, set[Piece]]) -> list[Counts]:
@@ -169,11 +186,12 @@ class Evaluation:
         `token` is a place in the page. `record` is a row of the result, or if missed of the labels.
         """
         rows: list[tuple[Any, ...]] = []
+        page = self.result.page
         for field, cluster in self.clusters["cluster"].items():
             found, wanted = self._clusters.get(cluster, set()), self.truth.pieces[str(field)]
             for piece in sorted(found ^ wanted.keys()):
                 error = "extra" if piece in found else "missed"
-                text = self._text_of[piece] if piece in found else wanted[piece]
+                text = wanted.get(piece) or self._text_of.get(piece) or page.texts[piece[0]]
                 place = piece[0] if piece[0] >= 0 else None
                 rows.append(("cluster", error, field, text, place, None))
         sides = [

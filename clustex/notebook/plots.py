@@ -127,7 +127,7 @@ def _bars(
 def _write_values(ax: Axes, values: np.ndarray, places: np.ndarray, ends: np.ndarray) -> None:
     for value, place, end in zip(values, places, ends, strict=True):
         if not np.isnan(value):
-            ax.text(end + 0.008, place, f"{value:.2f}", va="center_baseline", fontsize=8)
+            ax.text(end + 0.008, place, f"{value:.3f}", va="center_baseline", fontsize=8)
 
 
 def _finish(ax: Axes, label: str, limit: float | None = None) -> Axes:

@@ -17,6 +17,7 @@ from clustex.table.names import unique
 
 _SEPARATORS = "\t;,|"  # on a tie the earlier wins: commas also occur inside values
 _DECLARED = re.compile(r'\s*"?sep=([^\r\n])[^\r\n]*', re.IGNORECASE)
+_FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)  # pasted from Markdown
 _SAMPLE_ROWS = 200
 
 Row = list[str]
@@ -44,6 +45,8 @@ def parse_table(text: str, name: str = "the table") -> pd.DataFrame:
     """
     # The module's own cap on a cell is below what a page's description can reach.
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 10))
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -60,6 +63,12 @@ def parse_table(text: str, name: str = "the table") -> pd.DataFrame:
                 f"put quotes around values that hold {separator!r}"
             )
     body = [row + [""] * (width - len(row)) for row in rows[start + 1 :] if any(row)]
+    for c in range(1, width):
+        if not header[c] and body and all(row[c] for row in body):
+            raise ClusTexError(
+                f"{name}, row {start + 1}: column {c + 1} has no name; "
+                "name it, or delete the row if the header is below"
+            )
     used = [c for c in range(width) if header[c] or any(row[c] for row in body)]
     names = unique(header[c] or f"column_{c + 1}" for c in used)
     cells = {name: [row[c] or None for row in body] for name, c in zip(names, used, strict=True)}
