@@ -32,6 +32,7 @@ _HIDDEN = "body :is([hidden], {})".format(
     )
 )
 PREFORMATTED = frozenset({"listing", "plaintext", "pre", "xmp"})
+_MEANINGS = ("itemprop", "data-testid", "data-test", "data-qa", "data-cy")
 # Without text these still part lines or hold a column's place.
 _KEPT_EMPTY = BREAKS | CELLS | {"tr"}
 
@@ -120,6 +121,7 @@ class Page:
         elements, media = self.elements, self.media
         no_children: list[Node] = []
         paths: dict[tuple[int, str], int] = {}
+        named = _meanings(self.document)
         gap = ""
 
         # The parser caps depth at 512, well inside Python's recursion limit.
@@ -154,6 +156,8 @@ class Page:
                     end = new.end = len(texts)
                     if end > start or tag in _KEPT_EMPTY:
                         new.classes = child.attr("class") or ""
+                        if named and child in named:
+                            new.classes = f"{named[child]} {new.classes}"
                         children.append(new)
                     else:
                         new.classes = ""
@@ -187,6 +191,16 @@ class Page:
         visit(root, root.element)
         root.end = len(texts)
         return root
+
+
+def _meanings(document: turbohtml.Document) -> dict[Element, str]:
+    """What elements are said to be in attributes that outlast styling; these count as classes."""
+    found = {}
+    for element in document.select(", ".join(f"[{name}]" for name in _MEANINGS)):
+        written = next(filter(None, map(element.attr, _MEANINGS)), "")
+        if written.replace("-", "").replace("_", "").isalpha():
+            found[element] = written
+    return found
 
 
 def _mark_line_ends(document: turbohtml.Document) -> None:

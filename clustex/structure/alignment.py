@@ -9,7 +9,8 @@ from clustex.structure.kinds import kind, shape
 from clustex.structure.markup import class_words, lasting_classes
 
 # What an item and a slot may share besides their sign, and how much each says.
-_WEIGHTS = (1.5, 1.5, 2.0, 0.7, 0.5)  # inner markup, kind, shape, place among siblings, line
+# Inner markup, kind, shape, length, place among siblings, line.
+_WEIGHTS = (1.5, 1.2, 2.0, 0.8, 0.7, 0.5)
 _MOST_SLOTS = 300
 _NO_MATCH = -1.0
 _OTHER_CLASS = -2.0
@@ -55,7 +56,7 @@ def align(sequences: list[list[Item]], recurring: set[Sign], page: Page) -> list
         alike = defaultdict(list)
         for items in orders[order]:
             fits_as_is = len(order) >= usual and not slots
-            key = () if fits_as_is else tuple([_traits(items[i], page)[:4] for i in unsure])
+            key = () if fits_as_is else tuple([_traits(items[i], page)[:5] for i in unsure])
             alike[key].append(items)
         for group in alike.values():
             slots = _merge(slots, group, rivals, page)
@@ -72,7 +73,7 @@ def _traits(item: Item, page: Page) -> tuple:
     text = page.texts[node.start]
     sort = kind(text)
     build = (TEXT, ()) if node.tag == TEXT else (inner.tag, lasting_classes(inner.classes))
-    return build, sort, shape(text) or sort, node.rank, item.line
+    return build, sort, shape(text) or sort, len(text).bit_length(), node.rank, item.line
 
 
 def _merge(

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import accumulate
 
-from clustex.page.tree import CELLS, Page
+from clustex.page.tree import CELLS, HEADINGS, Page
 from clustex.structure.kinds import has_digit
 from clustex.structure.markup import lasting_classes
 
@@ -31,6 +31,7 @@ class Clusters:
         for token, text in zip(page.tokens, page.texts, strict=True):
             node = token.parent
             outer = node.parent
+            in_link = node.tag == "a" or outer.tag == "a" or outer.parent.tag == "a"
             column = -1
             listed = False
             holder = node
@@ -47,10 +48,14 @@ class Clusters:
             elif ": " in text and counts[prefix := text.partition(": ")[0]] > 2:
                 caption = prefix if node.tag != "a" and len(prefix) < 20 else caption
             classes = node.classes or outer.classes
-            place = (node.path, lasting_classes(classes)[:1] if classes else (), column, caption)
+            if outer.tag in HEADINGS:  # a title is a title however it is wrapped or linked
+                node, classes = outer, outer.classes or node.classes
+            if classes or node.tag in HEADINGS:
+                place: tuple = (node.tag, lasting_classes(classes)[:2], column, caption)
+            else:
+                place = (node.path, column, caption)
             label = numbers.setdefault(place, len(numbers))
             self.labels.append(label)
-            in_link = node.tag == "a" or outer.tag == "a" or outer.parent.tag == "a"
             self.in_link.append(in_link)
             # A Chinese character says more than a Latin letter, and takes more bytes.
             size = (

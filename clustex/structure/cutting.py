@@ -12,8 +12,8 @@ from clustex.table.listing import Value
 _CAPTION = re.compile(r"(?:^|\s*[,;|·•]\s+|\s[-–—]\s)([^\W\d][^:：,;|·•.()]{0,24}?) ?[:：] ")
 _STRONG = (" | ", " · ", " • ", " — ", " – ", " - ", " -- ", " :: ")
 _WEAK = ("|", "; ", ": ", ", ", " / ", ";", ",")  # tried only when a record has no other fields
-_LEADING = re.compile(r"(?:[,;|·•]|[-–—:./)]+(?=\s))\s*")
-_TRAILING = re.compile(r"(?:\s?[,;|·•(]|\s[-–—/]+)$")
+_LEADING = re.compile(r"(?:[,;|·•]|[-–—:./)\]]+(?=\s))\s*")
+_TRAILING = re.compile(r"(?:\s?[,;|·•(\[]|\s[-–—/]+)$")
 _BRACKETED = re.compile(r"(.+?) \(([^()]+)\)")
 BRACKETS = "()"
 
@@ -79,6 +79,10 @@ def _parts_fields(cut: Cut, texts: list[str]) -> bool:
         return False
     if separator in _WEAK[1:] and sum(len(row[0]) > LONG / 2 for row in sample) > len(sample) / 2:
         return False
+    if separator.strip() in "-–—" and len(sample[0]) == 2:
+        ends = [(row[0][-1], row[1][0]) for row in sample if len(row) == 2]
+        if 2 * sum(a.isdigit() and b.isdigit() for a, b in ends) > len(sample):
+            return False
     ranges = [{kind(piece) for piece in row} for row in sample if len(row) == 2]
     spans = sum(kinds in ({"time"}, {"date"}, {"price"}, {"number"}) for kinds in ranges)
     return separator.strip() not in "-–—" or 2 * spans < len(sample)

@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from clustex.page.tree import CELLS, TEXT, Node, Page
+from clustex.page.tree import CELLS, HEADINGS, TEXT, Node, Page
 from clustex.structure import tables
 from clustex.structure.alignment import Slot, align
 from clustex.structure.cutting import Cut
 from clustex.structure.items import PLAIN, Item, Part, Sign, Wording, itemise
 from clustex.structure.kinds import CURRENCY
-from clustex.structure.markup import is_emphasised, lasting_classes
+from clustex.structure.markup import ends_with_colon, is_emphasised, lasting_classes
 from clustex.structure.records import Region
 from clustex.structure.repeats import attach_captions, fold_repeats, recurring_signs
 from clustex.table.listing import Value
@@ -75,7 +75,9 @@ def _table_fields(region: Region, wording: Wording) -> list[Field]:
         title = tables.titles({0: head}, page)[0]
         for place, field in enumerate(found):
             field.header = lines[place] if len(lines) == len(found) > 1 else title
-            field.whole_cell = len(found) == 1 and bool(head)
+            field.whole_cell = len(found) == 1 and (
+                bool(head) or not ends_with_colon(field.values[0][1])
+            )
         fields += found
     return fields
 
@@ -83,7 +85,7 @@ def _table_fields(region: Region, wording: Wording) -> list[Field]:
 def _cell_fields(fields: list[Field], parts: list[Part], headed: bool, page: Page) -> list[Field]:
     """A table column is one field with markup in it, unless its cells are plainly built of several."""
     holders = [page.tokens[field.values[0][2]].parent for field in fields]
-    if any(node.classes and node.tag not in CELLS for node in holders):
+    if any(map(_is_classed_in_cell, holders)):
         return fields
     regular = [
         node
@@ -102,16 +104,24 @@ def _cell_fields(fields: list[Field], parts: list[Part], headed: bool, page: Pag
     return [_whole(parts, page)]
 
 
+def _is_classed_in_cell(node: Node) -> bool:
+    while node.tag not in CELLS and not node.classes:
+        node = node.parent
+    return node.tag not in CELLS
+
+
 def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
     page = wording.page
     if depth > _DEEPEST or all(nodes[-1].end - nodes[0].start == 1 for _, nodes in parts):
         return [_whole(parts, page)]
     if depth and all(_is_amount(nodes, page) for _, nodes in parts):
         return [_whole(parts, page)]
-    parts = _unwrapped(parts)
+    parts = _levelled(_unwrapped(parts))
     if columns := _like_rows(parts):
         return [field for column in columns for field in _split(column, wording, depth + 1)]
     sequences = [items for items in itemise(parts, wording) if items]
+    if depth and _is_list_of_names(sequences, page):
+        return [_whole(parts, page)]
     if recurring := recurring_signs(sequences):
         attach_captions(sequences, recurring, wording)
         if depth and _is_free_lines(sequences):
@@ -136,6 +146,17 @@ def _like_rows(parts: list[Part]) -> list[list[Part]]:
         return []
     columns = ([(r, [n[c]]) for r, n in parts if n[c].end > n[c].start] for c in range(width))
     return [column for column in columns if column]
+
+
+def _is_list_of_names(sequences: list[list[Item]], page: Page) -> bool:
+    """Whether a few records go on after a comma, where most have one name, linked or not."""
+    longer = [items for items in sequences if len(items) > 1]
+    if not longer or 2 * len(longer) > len(sequences):
+        return False
+    rest = [item for items in longer for item in items[1:]]
+    unlinked = [item for item in rest if item.sign == PLAIN]
+    listed = all(item.listed or page.texts[item.nodes[0].start][0] in ",&" for item in rest)
+    return listed and bool(unlinked)
 
 
 def _is_free_lines(sequences: list[list[Item]]) -> bool:
@@ -176,6 +197,56 @@ def _unwrapped(parts: list[Part]) -> list[Part]:
     return parts
 
 
+def _levelled(parts: list[Part]) -> list[Part]:
+    """The parts with an element opened if other records have its children without it."""
+    for _ in range(3):
+        if len({len(nodes) for _, nodes in parts}) == 1:
+            break
+        holders: dict[str, set[int]] = defaultdict(set)
+        inside: dict[str, set[str]] = defaultdict(set)
+        for record, nodes in parts:
+            for node in nodes:
+                if node.end > node.start:
+                    holders[mark := _name(node)].add(record)
+                    if node.end - node.start > 1:
+                        inside[mark].update(map(_name, _opened(node)))
+        named = {mark for mark in holders if mark[0] == "." or mark in HEADINGS}
+        opened = {
+            mark
+            for mark, inner in inside.items()
+            if any(holders[mark].isdisjoint(holders[child]) for child in inner & named)
+        }
+        if not opened:
+            break
+        parts = [
+            (
+                record,
+                [
+                    n
+                    for node in nodes
+                    for n in (
+                        _opened(node)
+                        if node.end - node.start > 1 and _name(node) in opened
+                        else [node]
+                    )
+                ],
+            )
+            for record, nodes in parts
+        ]
+    return parts
+
+
+def _name(node: Node) -> str:
+    classes = node.classes and lasting_classes(node.classes)
+    return f".{classes[0]}" if classes and node.tag not in HEADINGS else node.tag
+
+
+def _opened(node: Node) -> list[Node]:
+    while len(node.children) == 1:
+        node = node.children[0]
+    return node.children
+
+
 def _wraps(node: Node, beside: set[Sign], outermost: bool) -> bool:
     """Whether a lone element is a wrapper, given what other records have side by side."""
     if node.tag == TEXT:
@@ -207,7 +278,8 @@ def _is_rich_text(slots: list[Slot], parts: list[Part], page: Page) -> bool:
     """Whether these are paragraphs, lists and headings that each author arranged freely."""
     if len(slots) < 2 or sum(len(slot.items) >= 0.7 * len(parts) for slot in slots) > 1:
         return False
-    if len(slots) < 5 and any(slot.caption or slot.items[0].sign[1] for slot in slots):
+    marked = sum(len(slot.items) for slot in slots if slot.caption or slot.items[0].sign[1])
+    if marked > (0.3 * sum(len(slot.items) for slot in slots) if len(slots) > 4 else 0):
         return False
     length = sum(len(page.text(nodes[0].start, nodes[-1].end)) for _, nodes in parts[:20])
     return length >= 2 * _PROSE * len(parts[:20])

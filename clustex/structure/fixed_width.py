@@ -51,9 +51,19 @@ def find_offsets(lines: list[str]) -> list[int]:
     for start in starts[not inked[0] :]:
         # A gutter is wide in some lines; a space inside every date is not.
         using = [line for line in lines if line[start : start + 3].strip()]
-        if sum(not line[start - 2 : start].strip() for line in using) >= 0.2 * len(using):
+        wide = sum(not line[start - 2 : start].strip() for line in using) >= 0.2 * len(using)
+        if wide or _parts_ragged_words(lines, start):
             offsets.append(start)
     return offsets
+
+
+def _parts_ragged_words(lines: list[str], start: int) -> bool:
+    """Whether words of several lengths meet a single space that every line has."""
+    if len(lines) < 5 or any(line[start - 1 : start] != " " for line in lines):
+        return False
+    before = {len(line[: start - 1].rpartition(" ")[2]) for line in lines}
+    after = {len(line[start:].partition(" ")[0]) for line in lines}
+    return max(len(before - {0}), len(after - {0})) > 1
 
 
 def cells(line: str, offsets: list[int]) -> Row:
@@ -93,6 +103,8 @@ def read_lines(
     ]
     fitting = [fits and _keeps_gutters(t, offsets) for fits, t in zip(fitting, texts, strict=True)]
     header = _header(rows, fitting)
+    # A title over an empty column is not part of the title before it.
+    titles = re.split(r"\s{2,}", texts[rows.index(header)]) if header else []
     records: list[Record] = []
     columns: dict[int, list[Value]] = {}
     follows = False
@@ -109,7 +121,10 @@ def read_lines(
                 columns[column][-1] = (number, f"{before} {text}", first, end)
         else:
             follows = False
-    return records, dict(sorted(columns.items())), header
+    named = {
+        n: next((t for t in titles if t and text.startswith(t)), text) for n, text in header.items()
+    }
+    return records, dict(sorted(columns.items())), named
 
 
 def _is_open(values: list[Value] | None, column: int, count: int) -> bool:

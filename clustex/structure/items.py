@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from clustex.page.tree import BLOCKS, BREAKS, TEXT, Node, Page
 from clustex.structure.kinds import CURRENCY, has_word
-from clustex.structure.markup import class_words, lasting_classes
+from clustex.structure.markup import class_words, ends_with_colon, lasting_classes
 from clustex.structure.proposals import Record
 
 Part = tuple[int, list[Node]]  # a record's number, and siblings inside it
 Sign = tuple[str, tuple[str, ...]]  # tag and classes
 PLAIN: Sign = (TEXT, ())
+_SCRIPTS = (("sub", ()), ("sup", ()))
 _HIGHLIGHT_WORDS = frozenset({"highlight", "highlighted", "hilite", "hit", "hl", "match", "term"})
 _SYMBOL = re.compile(rf"{CURRENCY}|%").fullmatch
 _PUNCTUATION = frozenset(".,;:|·•-–—/()[]，。：；、（）【】»›")
@@ -50,7 +51,15 @@ class Wording:
         if node is None or node.tag != TEXT:
             return False
         text = self.page.texts[node.start]
-        return text[-1] not in ":：" and not self.recurs(text) and bool(has_word(text))
+        return not (self.recurs(text) or self.is_caption(node.start)) and bool(has_word(text))
+
+    def is_caption(self, place: int) -> bool:
+        """Whether a token ends with a colon, and more records have it than chance would give."""
+        text = self.page.texts[place]
+        if not ends_with_colon(text) or self.counts[text] < 2:
+            return False
+        holder = self.page.tokens[place].parent
+        return holder.end - holder.start == 1 or self.counts[text] >= 0.15 * self.size
 
 
 def signs(parts: list[Part]) -> dict[tuple[str, str], Sign]:
@@ -169,6 +178,9 @@ def _flowing(
     for sign, by_place in uses.items():
         every = [use for found in by_place.values() for use in found]
         touching = [use for use in every if use.left or use.right]
+        if sign in _SCRIPTS:
+            flowing.update(use.node for use in every if use.node.children[0].tag == TEXT)
+            continue
         if not touching or _keeps_to_one_edge(sign, touching):
             continue
         crowded = sum(not use.first_on_line for use in every) > 0.5 * len(parts)
@@ -196,6 +208,8 @@ def _use(
     mid_sentence = (left and texts[node.start - 1][-1] not in _PUNCTUATION) or (
         right and texts[node.end][0] not in _PUNCTUATION and own[-1] not in _PUNCTUATION
     )
+    if node.tag == "a" and not mid_sentence and wording.counts[own] >= max(3, 0.3 * wording.size):
+        left = right = False  # a button, such as [PDF]
     mid_word = right and own[-1].lower() != own[-1].upper() and raw[node.end][0].islower()
     return _Use(node, record, first, left, right, mid_sentence, mid_word)
 

@@ -33,6 +33,13 @@ def class_words(classes: str) -> frozenset[str]:
     return frozenset(word.lower() for word in _WORDS.findall(classes))
 
 
+def nearest_classes(token: Node) -> tuple[str, ...]:
+    """The classes of the token's element, or else of one of the two around that."""
+    node = token.parent
+    classes = node.classes or node.parent.classes or node.parent.parent.classes
+    return lasting_classes(classes) if classes else ()
+
+
 def wrappers(node: Node) -> list[Node]:
     """The elements around a node that hold no other text, innermost first."""
     found = []

@@ -10,6 +10,7 @@ from clustex.table.listing import Value
 from clustex.table.names import column_name
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+")
+_UNIT = re.compile(r"^[\d.,]+ ?([^\W\d]\w*)\.?$", re.MULTILINE)
 _FIELD_WORDS = frozenset(
     """abstract address age amount area artist author badge brand category city code comments
     company count country date day description discount district domain duration email excerpt
@@ -49,7 +50,12 @@ def field_name(values: list[Value], record_start: Node, whole: bool, page: Page)
         return "_".join(named[0])
     if sort in WORDY and whole and link_around(token):
         return "title" if sum(len(v[1]) for v in values[:7]) > 18 * len(values[:7]) else "name"
-    return sort
+    if sort == "quantity":
+        units = Counter(_UNIT.findall("\n".join(value[1] for value in values[:20]))).most_common(1)
+        if units and 2 * units[0][1] > len(values[:20]):
+            return column_name(units[0][0]) or sort
+        return sort if values[0][1][0].isdigit() else "text"
+    return "text" if sort == "mark" else sort
 
 
 def _own_elements(token: Node, end: int, record_start: Node) -> list[Node]:
@@ -76,6 +82,9 @@ def _meaning(name: str) -> list[str]:
     if re.search(r"[\d:\[]", name):
         return []
     words = [word.lower() for word in _WORDS.findall(name.rpartition("__")[2])]
+    if words[-1:] in (["base"], ["large"], ["medium"], ["small"]):
+        return []
+    words = words[2:] if words[:2] == ["views", "field"] else words  # Drupal's prefix
     if words and words[0] in ("bg", "font", "items", "justify", "text", "fa", "has", "is", "js"):
         return []
     return [w for w in words if w in _FIELD_WORDS or (len(w) > 3 and w not in _LAYOUT_WORDS)][-2:]

@@ -174,7 +174,10 @@ def _trimmed(records: list[Record], known: Counter[str], longest: int) -> list[R
             ):
                 del record[place:]
                 break
-        while record[-1].end == record[-1].start:
+        while len(record) > 1 and (
+            record[-1].end == record[-1].start
+            or (record[-1].tag in HEADINGS and usual[sibling_mark(record[-1])] < 0.9 * len(records))
+        ):
             record.pop()
     return records
 

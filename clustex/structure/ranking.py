@@ -135,8 +135,7 @@ def is_menu(records: list[Record], page: Page, clusters: Clusters) -> bool:
     links = sum([sum(clusters.in_link[start:end]) for start, end in spans]) / tokens
     if links < 0.5:
         return False
-    around = islice(chain(records[0], records[0][0].ancestors()), 6)
-    if any("menu" in n.classes.lower() and not _frames_page(n, page) for n in around):
+    if is_called_menu(records[0][0], page):
         return True
     if links <= 0.85:
         return False
@@ -145,6 +144,11 @@ def is_menu(records: list[Record], page: Page, clusters: Clusters) -> bool:
         spans
     )
     return not numbers and sum([clusters.worth(start, end) for start, end in spans]) < 5 * tokens
+
+
+def is_called_menu(node: Node, page: Page) -> bool:
+    around = islice(chain([node], node.ancestors()), 6)
+    return any("menu" in n.classes.lower() and not _frames_page(n, page) for n in around)
 
 
 def is_furniture(nodes: Iterable[Node], page: Page) -> bool:

@@ -138,12 +138,14 @@ class _Usual:
         if coverage >= 0.6 and 2 * size > self.size:
             return True
         alike = _mark(record[0]) == self.mark
-        if self.opening is not None and _opening(record, self.page) != self.opening:
+        if size < 3 and self.opening is not None and _opening(record, self.page) != self.opening:
             return alike and coverage >= 0.5 and size > 1
         if self.size == 1:  # one value, linked or not
             return alike and (coverage > 0 or not is_emphasised(self.page.tokens[record[0].start]))
         if coverage >= 0.5:
             return alike or size > 1
+        if alike and self.mark[1] and coverage >= 0.25 and size > 2 and 2 * size >= self.size:
+            return True  # a record in another design, such as a promoted one
         return alike and coverage > 0 and 2 * len(looks & self.known) > len(looks)
 
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from clustex.page.tree import BLOCKS, HEADINGS, Node, Page
+from clustex.page.tree import BLOCKS, HEADINGS, TEXT, Node, Page
 from clustex.structure.clusters import Clusters
 from clustex.structure.kinds import LONG, WORDY, has_digit, kind
 from clustex.structure.markup import link_around
 from clustex.structure.proposals import Record
-from clustex.structure.ranking import is_furniture, is_menu
+from clustex.structure.ranking import is_called_menu, is_furniture, is_menu
 from clustex.structure.records import Region
 
 _SAMPLE = 60
@@ -28,7 +28,7 @@ def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
             return "a pair of lines"
     if _most(_is_running_text(record, page) for record in records):
         return "running text"
-    if _most(_is_question(record, page) for record in records):
+    if _is_form(records, page):
         return "a form"
     if fills_page and not any(node.tag == "nav" for node in middle[0].ancestors()):
         return None
@@ -40,7 +40,7 @@ def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
         and is_furniture([middle[0], *middle[0].ancestors()], page)
     ):
         return "navigation"
-    if is_menu(records, page, clusters):
+    if is_menu(records, page, clusters) or (minor and is_called_menu(middle[0], page)):
         return "a menu"
     if not headed and _is_one_item(records, page):
         return "the details of one item"
@@ -83,13 +83,13 @@ def _is_sentence(node: Node, page: Page) -> bool:
     )
 
 
-def _is_question(record: Record, page: Page) -> bool:
-    start, end = record[0].start, record[-1].end
-    if end - start > 4 or has_digit(page.text(start, end)):
+def _is_form(records: list[Record], page: Page) -> bool:
+    """Questions with boxes to type in. A product with a box for the quantity has numbers too."""
+    if not _most(not has_digit(page.text(r[0].start, r[-1].end)) for r in records):
         return False
-    if record[0].tag == "label":
-        return True
-    return any(n.tag != "#text" and n.element.select_one(_INPUTS) is not None for n in record)
+    nodes = [node for record in records for node in record if node.tag != TEXT]
+    inputs = sum(node.tag == "label" or len(node.element.select(_INPUTS)) for node in nodes)
+    return inputs >= max(0.6 * len(records), sum(r[-1].end - r[0].start for r in records) / 6)
 
 
 def _is_one_item(records: list[Record], page: Page) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from clustex.page.tree import TEXT, Node, Page
 from clustex.structure.items import PLAIN, Item, Sign, Wording
-from clustex.structure.kinds import WORDY, kind, shape
+from clustex.structure.kinds import WORDY, has_digit, kind, shape
 from clustex.structure.markup import ends_with_colon, is_marked_as_caption, lasting_classes
 
 leading_caption = re.compile(r"([^\W\d][^:：,;|]{0,29}?) ?[:：] ").match
@@ -56,7 +56,7 @@ def _caption_at(place: int, wording: Wording) -> str:
     text = wording.page.texts[place]
     token = wording.page.tokens[place]
     if ends_with_colon(text):
-        return text if wording.counts[text] > 1 else ""
+        return text if wording.is_caption(place) else ""
     return (
         text if wording.counts[text] > 1 and len(text) <= 40 and is_marked_as_caption(token) else ""
     )
@@ -97,9 +97,14 @@ def _outside(items: list[Item], spans: list[tuple[int, int]]) -> list[Item]:
 
 
 def _join_lists(sequences: list[list[Item]]) -> set[Sign]:
-    """The signs of links that commas list. Whatever often stands among them takes their sign."""
+    """The signs of elements that commas list. Whatever often stands among them takes their sign."""
     pairs = [(a, b) for items in sequences for a, b in pairwise(items) if b.listed]
-    listed = {a.sign for a, b in pairs if a.sign == b.sign and a.sign[0] == "a"}
+    votes: Counter[Sign] = Counter()
+    for items in sequences:
+        for a, b in pairwise(items):
+            if a.sign == b.sign != PLAIN and (b.listed or a.line == b.line):
+                votes[a.sign] += 3 if b.listed else -1
+    listed = set(+votes)
     among = Counter(
         (b.sign, a.sign)
         for (a, b), (same, c) in pairwise(pairs)
@@ -123,7 +128,7 @@ def _runs(
         elif (
             runs
             and (runs[-1][0].sign, runs[-1][0].caption) == (item.sign, item.caption)
-            and (item.listed or item.sign not in listed or item.line == runs[-1][-1].line)
+            and (item.listed or item.sign not in listed)
         ):
             runs[-1].append(item)
         else:
@@ -149,11 +154,15 @@ def _is_one_field(runs: list[list[Item]], page: Page) -> bool:
     lengths = Counter(map(len, runs))
     spread = max(lengths) - min(lengths)
     listed = sum(all(item.listed for item in run[1:]) for run in several)
-    if tag == "a" and listed >= 0.8 * len(several) and spread:
+    if spread <= 3 and _ends_differ(several, page):
+        return False
+    if tag != TEXT and listed >= 0.8 * len(several) and spread:
         return True
     alike = sum(len({_make(item, page) for item in run}) == 1 for run in several) / len(several)
     if spread > 3 and alike >= 0.3:
         return True
+    if tag == "li" and max(lengths) > 3 and _mostly_words(several, page):
+        return True  # bullet points
     if alike < 0.6:
         return False
     if tag in ("a", "li") and _share_values(several, page):
@@ -161,6 +170,25 @@ def _is_one_field(runs: list[list[Item]], page: Page) -> bool:
     if tag in _LISTED_TAGS or classes:
         return spread > 0 and (min(lengths) == 1 or spread > 1 or tag != "div")
     return spread > 1 or (tag != TEXT and spread > 0 and _share_values(runs, page))
+
+
+def _ends_differ(runs: list[list[Item]], page: Page) -> bool:
+    """Whether a run's first and last items differ too regularly to be values of one field."""
+    if len(runs) < 3 or runs[0][0].sign[0] in ("p", TEXT):
+        return False
+    ends = [
+        [page.text(i.nodes[0].start, i.nodes[-1].end) for i in side]
+        for side in zip(*((r[0], r[-1]) for r in runs), strict=True)
+    ]
+    lengths = [sum(map(len, texts)) for texts in ends]
+    digits = [sum(map(bool, map(has_digit, texts))) / len(runs) for texts in ends]
+    return max(lengths) > 2.5 * min(lengths) or abs(digits[0] - digits[1]) > 0.7
+
+
+def _mostly_words(runs: list[list[Item]], page: Page) -> bool:
+    nodes = [item.nodes[0] for run in runs for item in run]
+    worded = (n.end - n.start < 3 and not page.texts[n.start][0].isdigit() for n in nodes)
+    return sum(worded) > 0.7 * len(nodes) and len({page.texts[n.start] for n in nodes}) > len(runs)
 
 
 def _make(item: Item, page: Page) -> tuple:

@@ -3,20 +3,29 @@
 from collections import Counter
 from itertools import pairwise
 
-from clustex.page.tree import TEXT, Node, Page
+from clustex.page.tree import Node, Page
 from clustex.structure.fields import Field
-from clustex.structure.kinds import SHORT, has_word, kind
+from clustex.structure.kinds import SHORT, WORDY, has_word, kind
 from clustex.structure.markup import (
     class_words,
     ends_with_colon,
     is_marked_as_caption,
     lasting_classes,
     link_around,
+    nearest_classes,
     wrappers,
 )
 
 _BUTTON_WORDS = frozenset({"btn", "button"})
-_UNSEEN = ({"sr", "only"}, {"visually", "hidden"}, {"visuallyhidden"}, {"screen", "reader"})
+_ACTION_WORDS = frozenset({"action", "btns", "buttons", "close", "link", "more", "save", "share"})
+_DIALOG_WORDS = frozenset({"dialog", "modal", "popup", "tooltip"})
+_UNSEEN = (
+    {"sr", "only"},
+    {"visually", "hidden"},
+    {"visuallyhidden"},
+    {"screen", "reader"},
+    {"offscreen"},
+)
 _BARE_TAGS = frozenset({"b", "em", "font", "i", "small", "span", "strong", "u"})
 _FILLER = frozenset("|·•-–—/\\()[]{},.:;»«›‹→←><~ ")
 
@@ -28,7 +37,7 @@ def data_fields(fields: list[Field], size: int, page: Page) -> list[Field]:
     constant = {id(f) for f in fields if len({value[1] for value in f.values}) == 1}
     data = []
     for field in fields:
-        _, text, start, end = field.values[0]
+        _, text, start, _ = field.values[0]
         token = page.tokens[start]
         if field.whole_cell and not _is_button(field, id(field) in constant, size, page):
             data.append(field)
@@ -36,14 +45,18 @@ def data_fields(fields: list[Field], size: int, page: Page) -> list[Field]:
             continue
         elif _is_button(field, id(field) in constant, size, page):
             field.caption = text
-        elif id(field) in constant and (captioned := _captioned(field, starting, ending, page)):
+        elif (
+            id(field) in constant
+            and len(field.values) > 1
+            and (captioned := _captioned(field, starting, ending, page))
+        ):
             if has_word(text) and (ends_with_colon(text) or not captioned.caption):
-                connects = token.tag == TEXT and text[0].islower() and not ends_with_colon(text)
+                connects = text.islower() and not wrappers(token) and not ends_with_colon(text)
                 captioned.caption = captioned.caption or ("" if connects else text)
-        elif not (id(field) in constant and _is_template_text(field, token, end)):
+        elif not (id(field) in constant and _is_template_text(field, token, size)):
             data.append(field)
     copies = {id(b) for a, b in pairwise(data) if _is_copy(a, b, page)}
-    return _merged([field for field in data if id(field) not in copies], page)
+    return _merged([field for field in data if id(field) not in copies], size, page)
 
 
 def _near(token: Node) -> list[Node]:
@@ -72,8 +85,13 @@ def _is_button(field: Field, constant: bool, size: int, page: Page) -> bool:
     ):
         return False
     # The same words with another address in each record: "Read more", not an author's name.
-    if any("link" in class_words(node.classes) for node in _near(token)) and not link_around(token):
-        return True
+    if not link_around(token):
+        return any(
+            not _ACTION_WORDS.isdisjoint(class_words(node.classes))
+            or node.element.attr("onclick") is not None
+            or node.element.attr("role") == "button"
+            for node in wrappers(token)[:3]
+        )
     links = [link_around(page.tokens[value[2]]) for value in field.values[:10]]
     addresses = {link.element.attr("href") or "#" for link in links if link}
     idle = all(address.startswith(("#", "javascript:")) for address in addresses)
@@ -88,7 +106,7 @@ def _captioned(
     token = page.tokens[start]
     after, before = starting.get(end), ending.get(start)
     if ends_with_colon(text):
-        return after
+        return after if after and 3 * len(field.values) > after.filled else None
     if len(text) > SHORT or kind(text) != "name" or link_around(token) or len(field.values) < 2:
         return None
     around = wrappers(token)
@@ -113,15 +131,29 @@ def _captioned(
             return other
         if "sep" in class_words(around[0].classes):
             return other
-    if holder.end - holder.start == 2 and varying and kind(varying[0].values[0][1]) == "number":
-        return varying[0]
+    if holder.end - holder.start == 2 and varying:
+        sort = kind(varying[0].values[0][1])
+        if sort == "number" or (varying[0] is after and sort not in WORDY):
+            return varying[0]
     return None
 
 
-def _is_template_text(field: Field, token: Node, end: int) -> bool:
-    """A caption left without a value, or words meant only for screen readers."""
-    if ends_with_colon(field.values[0][1]) and len(field.values) > 1:
-        return True
+def _is_template_text(field: Field, token: Node, size: int) -> bool:
+    """A caption left without a value, a dialog, or words only for screen readers."""
+    if len(field.values) > 1:
+        if token.parent.tag in ("label", "legend"):
+            return True
+        if ends_with_colon(field.values[0][1]) and (
+            2 * len(field.values) > size or not wrappers(token)
+        ):
+            return True
+        inside = (node for node in token.ancestors() if node.end - node.start < 12)
+        if any(not _DIALOG_WORDS.isdisjoint(class_words(node.classes)) for node in inside):
+            return True
+    return _is_unseen(token)
+
+
+def _is_unseen(token: Node) -> bool:
     return any(words <= class_words(node.classes) for node in _near(token) for words in _UNSEEN)
 
 
@@ -136,26 +168,34 @@ def _is_copy(first: Field, second: Field, page: Page) -> bool:
         return False
     same = all(a[:2] == b[:2] for a, b in zip(first.values, second.values, strict=True))
     look = _look(first, page)
+    if same and any(_is_unseen(page.tokens[field.values[0][2]]) for field in (first, second)):
+        return True
     return same and bool(look[1]) and look == _look(second, page) and look[0] not in ("td", "th")
 
 
-def _merged(fields: list[Field], page: Page) -> list[Field]:
+def _merged(fields: list[Field], size: int, page: Page) -> list[Field]:
     """Join fields that no record has both of and that are marked up or captioned alike.
 
     They are one field that some records place differently, such as a price during a sale.
     """
     kept: list[Field] = []
-    alike: dict[tuple, list[tuple[Field, set[int]]]] = {}
+    alike: dict[tuple, list[tuple[Field, set[int], tuple[str, ...]]]] = {}
     for field in fields:
-        look = _look(field, page)
         records = {value[0] for value in field.values}
-        key = (field.header, field.caption or (look, kind(field.values[0][1])))
-        if field.caption or look[1]:
+        classes = nearest_classes(page.tokens[field.values[0][2]])
+        sort = kind(field.values[0][1])
+        key = (field.header, field.caption or (classes[:1], "words" if sort in WORDY else sort))
+        if field.caption or classes:
             earlier = alike.setdefault(key, [])
-            if match := next((entry for entry in earlier if entry[1].isdisjoint(records)), None):
-                match[0].absorb(field)
-                match[1].update(records)
-                continue
-            earlier.append((field, records))
-        kept.append(field)
+            for other, filled, own in earlier:
+                # A shared first class may be mere styling; filling each other's gaps is not.
+                same = field.caption or own == classes or len(filled) + len(records) > 0.8 * size
+                if same and filled.isdisjoint(records):
+                    other.absorb(field)
+                    filled.update(records)
+                    break
+            else:
+                earlier.append((field, records, classes))
+        if field.merged_into is None:
+            kept.append(field)
     return kept
