@@ -1,9 +1,9 @@
 """Following a listing's "next" links, politely."""
 
 import re
-import time
 from collections.abc import Iterator
 from functools import cached_property
+from time import sleep
 from urllib.parse import urldefrag, urljoin
 
 import httpx
@@ -102,4 +102,4 @@ class _Visitor:
             raise Declined(
                 f"did not follow {name_of(address)}: robots.txt asks for {pause:g} s between pages"
             )
-        time.sleep(pause)
+        sleep(pause)

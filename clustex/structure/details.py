@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from statistics import mean
+from statistics import fmean
 from typing import Any
 
 from clustex.errors import ClusTexError
@@ -95,7 +95,7 @@ def learn_template(pages: list[Page]) -> PageTemplate:
     if not places:
         raise ClusTexError("the pages all have the same text, so their data cannot be told apart")
     last = {name: name.endswith("_url") + 2 * (name == "page_title") for name in places}
-    order = sorted(places, key=lambda name: (name != "title", last[name], mean(places[name])))
+    order = sorted(places, key=lambda name: (name != "title", last[name], fmean(places[name])))
     return PageTemplate(order, sites)
 
 

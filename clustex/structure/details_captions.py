@@ -16,6 +16,7 @@ SEPARATORS = " |·•,;:：/>»›()[]–—-"
 _COLONS = (":", "：")
 _LONGEST = 70
 _INLINE = re.compile(r"([^:：]{1,40}?) ?(?::(?: |(?=[^\d/]))|： ?)(?=\S)")
+_NEXT_CAPTION = re.compile(r" ?[|·•,;] ?[^\W\d][^|·•,;:：]{1,30}[:：]$")
 _NEVER_CAPTIONS = frozenset({"a", "button", "h1", "head", "li", "title", "tbody", "thead", "tr"})
 _LAYOUT = HEADINGS | {"dl", "table"}
 _has_letter = re.compile(r"[^\W\d_]").search
@@ -32,6 +33,7 @@ class Pair:
     place: str  # the tags above it
     value: list[Node] = field(default_factory=list)
     cut: int = 0  # characters of the value's first token that belong to the caption
+    stop: int | None = None  # where that token's next caption starts
 
     def __post_init__(self) -> None:
         self.caption = self.caption.strip(" |·•,;:：")
@@ -48,7 +50,7 @@ def captioned_values(page: Page) -> list[tuple[str, str]]:
         if nodes and all(node.tag in ("dd", "td") for node in nodes):
             text = JOINER.join(page.text(node.start, node.end) for node in nodes)
         else:
-            text = page.text(nodes[0].start, nodes[-1].end)[pair.cut :] if nodes else ""
+            text = page.text(nodes[0].start, nodes[-1].end)[pair.cut : pair.stop] if nodes else ""
         if text := text.strip(" |·•,;"):
             found.append((pair.caption, text))
     return found
@@ -98,7 +100,7 @@ def _as_caption(node: Node, index: int, page: Page) -> tuple[str, str] | None:
         filled = [cell for cell in siblings[:9] if cell.end > cell.start]
         leads = len(filled) in (2, 4) and node in filled[::2]
         menu = link_around(page.tokens[node.start]) and link_around(page.tokens[after.start])
-        if not leads or menu or _holds_layout(after):
+        if not leads or menu or not _is_one_line(node) or _holds_layout(after):
             return None
         return text, ROW
     if node.tag in _NEVER_CAPTIONS or node.tag in CELLS or node.end - node.start > 1:
@@ -118,7 +120,9 @@ def _is_wording(text: str, most_words: int) -> bool:
 
 
 def _is_one_line(node: Node) -> bool:
-    return not any(child.tag in BLOCKS for child in node.children)
+    while len(filled := [child for child in node.children if child.end > child.start]) == 1:
+        node = filled[0]
+    return not any(child.tag in BLOCKS and child.end < node.end for child in node.children)
 
 
 def _holds_layout(node: Node) -> bool:
@@ -164,6 +168,10 @@ def settle(pairs: list[Pair], page: Page) -> list[Pair]:
             if pair.value and pair.value[0].end > pair.value[0].start:
                 first = page.texts[pair.value[0].start]
                 pair.cut = len(first) - len(first.lstrip(":： "))
+        if pair.value and pair.value[0].tag == TEXT:
+            following = _NEXT_CAPTION.search(page.texts[pair.value[0].start], pair.cut)
+            if following:
+                pair.value, pair.stop = pair.value[:1], following.start()
         settled.append(pair)
     return settled
 

@@ -4,19 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from statistics import mean
 from urllib.parse import urljoin
 
 from clustex.page.tree import CELLS, HEADINGS, Node, Page
-from clustex.structure.details_captions import Pair
-from clustex.structure.details_names import name_fields
-from clustex.structure.details_parts import Part, Sheet, values_of
-from clustex.structure.details_slots import Slot, fill, learn_slot
+from clustex.structure.details_captions import BARE, Pair
+from clustex.structure.details_learning import learn_slot
+from clustex.structure.details_names import (
+    Samples,
+    keep_shared_values,
+    name_by_labels,
+    settle_names,
+)
+from clustex.structure.details_parts import Part, Sheet, Values, values_of
+from clustex.structure.details_slots import Slot, fill
 from clustex.structure.details_wording import Captions, learn_captions
 from clustex.structure.markup import lasting_classes
 from clustex.table.names import column_name, unique
-
-Values = list[tuple[str, int, int]]  # text, first token, end
 
 
 @dataclass
@@ -31,7 +34,9 @@ class Layout:
     def read(self, page: Page) -> tuple[dict[str, Values], list[Part]]:
         """The page's values by column, new captions included, and the text that has no place."""
         found, strays, new = self._fill(page, self.captions.find(page))
-        record = {slot.name: values for slot, values in found.items()}
+        record: dict[str, Values] = {}
+        for slot, values in found.items():
+            record.setdefault(slot.name, []).extend(values)
         for key, address, node in _addresses(page, record):
             if key in self.addresses:
                 address = _resolved(address, page)
@@ -64,8 +69,9 @@ class Layout:
             found: dict[Slot, list[Part]] = {}
             fill(slot, [part], found, strays)
             for each, parts in found.items():
-                if texts := values_of(parts):
-                    values.setdefault(each, []).extend(texts)
+                said = {text for text, _, _ in values.get(each, [])}  # a caption may be shown twice
+                if fresh := [value for value in values_of(parts) if value[0] not in said]:
+                    values.setdefault(each, []).extend(fresh)
         return values, strays, new
 
 
@@ -81,13 +87,18 @@ def learn_layout(pages: list[Page]) -> Layout:
             if part := sheet.value(pair):
                 shown[key].append((pair, part))
     body = learn_slot(wholes)
-    name_fields(body)
+    keep_shared_values(body)
+    name_by_labels(body)
     spread = Counter(text for page in pages for text in set(page.texts))
     fixed = {text for text, count in spread.items() if count == len(pages)}
     captioned = {key: _captioned(key, each, fixed) for key, each in shown.items()}
     layout = Layout(captions, body, captioned, {})
     records = [layout._fill(page, pairs)[0] for page, pairs in zip(pages, keyed, strict=True)]
-    _settle_names(layout, records, pages)
+    samples: Samples = defaultdict(list)
+    for record, page in zip(records, pages, strict=True):
+        for slot, values in record.items():
+            samples[slot].append((values, page))
+    settle_names(body, [each for slot in captioned.values() for each in slot.fields()], samples)
     layout.addresses = _varying_addresses(layout, records, pages, fixed)
     return layout
 
@@ -103,12 +114,13 @@ def _captioned(key: str, shown: list[tuple[Pair, Part]], fixed: set[str]) -> Slo
     slot = learn_slot([part for _, part in shown])
     if slot.text is not None and _is_furniture(pair, part, fixed):
         return slot
-    name_fields(slot)
     fields = list(slot.fields())
     boxed = pair.node.tag in CELLS or pair.node.tag == "dt"
-    named = any(each.names for each in fields) and not (boxed and len(fields) > 3)
-    if not ((len(fields) > 1 and (named or pair.node.tag in HEADINGS)) or _has_button(slot)):
+    named = len({each.names for each in fields}) > 1 and not (boxed and len(fields) > 3)
+    section = pair.node.tag in HEADINGS and pair.kind == BARE and len(fields) > 1
+    if not (named or section or _has_button(slot)):
         slot.text, slot.children = None, []
+    name_by_labels(slot)
     name = Counter(_name(key, pair) for pair, _ in shown).most_common(1)[0][0]
     fields = list(slot.fields())
     main = max(fields, key=lambda each: each.required)
@@ -135,41 +147,6 @@ def _is_furniture(pair: Pair, value: Part, fixed: set[str]) -> bool:
             break
         box = box.parent
     return fixed.issuperset(value.sheet.page.texts[box.start : box.end])
-
-
-def _settle_names(layout: Layout, records: list[dict[Slot, Values]], pages: list[Page]) -> None:
-    """Make names unique. Captions have first choice, and the field that <title> repeats is title."""
-    body = [slot for slot in layout.body.fields() if slot.name != "page_title"]
-
-    def echo(slot: Slot) -> float:
-        texts = [record.get(slot, [("",)])[0][0] for record in records]
-        found = zip(texts, pages, strict=True)
-        return mean(len(text) * (text[:30] in page.texts[0]) for text, page in found)
-
-    if body and all(slot.name != "title" or not _in_h1(layout.body, slot) for slot in body):
-        best = max(body, key=lambda slot: (echo(slot) * (slot.tag != "a"), slot.tag in HEADINGS))
-        if echo(best) > 3:
-            for slot in body:
-                slot.name = "heading" if slot.name == "title" else slot.name
-            best.name = "title"
-    spread = Counter(slot for record in records for slot in record)
-    in_body = set(layout.body.fields())
-    fields = sorted(
-        layout.fields(),
-        key=lambda s: (
-            not _in_h1(layout.body, s) if s.name == "title" else True,
-            s in in_body,
-            -spread[s],
-        ),
-    )
-    for slot, name in zip(fields, unique(slot.name for slot in fields), strict=True):
-        slot.name = name
-
-
-def _in_h1(slot: Slot, field: Slot) -> bool:
-    if slot.tag == "h1":
-        return field in slot.fields()
-    return any(_in_h1(child, field) for child in slot.children)
 
 
 def _addresses(page: Page, record: dict[str, Values]) -> Iterator[tuple[str, str, Node]]:
@@ -210,7 +187,11 @@ def _varying_addresses(
             names[key] = f"{wording}_url"
         elif variety > max(1, len(pages) / 3) and sort == "image":
             names[key] = "image_url"
-        elif variety > len(pages) / 2 and wording in fixed and max(map(len, by_page.values())) == 1:
+        # Where only the query differs, it is more often a session's number than data.
+        elif (
+            wording in fixed
+            and len({a[0].split("?")[0] for a in by_page.values()}) > len(pages) / 2
+        ):
             names[key] = f"{column_name(wording) or 'link'}_url"
     return dict(zip(names, unique(names.values()), strict=True))
 

@@ -1,105 +1,119 @@
 """Names for the fields of a page about one thing."""
 
-import re
+from collections import Counter
+from statistics import fmean
 
-from clustex.page.tree import HEADINGS
-from clustex.structure.details_parts import LIFTED
+from clustex.page.tree import HEADINGS, Page
+from clustex.structure.details_parts import Values
 from clustex.structure.details_slots import Slot
-from clustex.structure.markup import class_words
-from clustex.table.names import column_name
+from clustex.structure.markup import class_words, link_around
+from clustex.structure.naming import field_name
+from clustex.table.names import column_name, unique
 
-_LOOKS = frozenset({
-    "align", "block", "body", "bold", "border", "bottom", "box", "btn", "button", "cell", "center",
-    "clear", "clearfix", "col", "column", "columns", "container", "content", "data", "detail",
-    "details", "field", "flex", "float", "font", "grid", "info", "inner", "is", "item", "items",
-    "large", "lead", "left", "link", "list", "main", "medium", "module", "muted", "outer", "page",
-    "right", "row", "section", "small", "span", "style", "text", "top", "value", "wrap", "wrapper",
-})  # fmt: skip
+Samples = dict[Slot, list[tuple[Values, Page]]]
+
 _LABEL = 40
+_CLICKABLE = frozenset({"<a", "/a", "<button", "/button"})
+_LABEL_WORDS = frozenset({"caption", "head", "header", "heading", "key", "label", "title"})
 
 
-def name_fields(slot: Slot) -> None:
-    """Name each field by the best evidence: itemprop, <h1>, a label, a class, its kind of value."""
-    _keep_shared_values(slot)
-    offers: dict[Slot, tuple[int, str]] = {}
-    _offer(slot, "", offers)
-    for each in slot.fields():
-        kinds = [f for f in each.profile if f[0] == "?"] or ["?text"]
-        kind = max(kinds, key=lambda f: each.profile.get(f, 0))[1:]
-        each.name = offers[each][1] if each in offers else kind.replace("name", "text")
-
-
-def _keep_shared_values(slot: Slot) -> None:
-    """Turn fixed text into a field where it is data: a badge, or a value that all pages share."""
+def keep_shared_values(slot: Slot) -> None:
+    """Turn fixed text into a field where it is data: a badge, or a value among other values."""
     children = slot.children
-    varying = sum(len(list(child.fields())) == 1 for child in children)
+    simple = [index for index, child in enumerate(children) if len(list(child.fields())) == 1]
     for index, child in enumerate(children):
-        _keep_shared_values(child)
+        keep_shared_values(child)
         text = child.text
-        if (
-            not text
-            or len(text) > _LABEL
-            or (text.endswith((":", "!", "…", "...")) and child.required)
-        ):
+        if not text or len(text) > _LABEL or text.endswith(":") or child.tag in HEADINGS:
             continue
-        if not {"<a", "/a", "<button", "/button", "<label", "/label"}.isdisjoint(child.habits):
+        if _CLICKABLE & child.habits or {"<label", "/label"} & child.habits:
             continue
-        following = children[index + 1 : index + 2]
-        labels = child.tag in HEADINGS or any(c.share == child.share < 1 for c in following)
-        declared = any(f.startswith(("@", "/@")) for f in child.habits)
-        named = varying > 1 and _class_name(child) and not _is_label(child)
-        if declared or (not labels and (named or (child.names and not child.required))):
+        names = [f.lstrip("/") for f in child.habits if f.lstrip("/")[:1] in (".", "#", "@")]
+        leads = any(after.share == child.share < 1 for after in children[index + 1 : index + 2])
+        if not names or leads or _LABEL_WORDS & class_words(" ".join(names)):
+            continue
+        among = bool(simple) and simple[0] < index < simple[-1] and slot.tag != "body"
+        if among or not child.required or any(name[0] == "@" for name in names):
             child.text = None
 
 
-def _is_label(slot: Slot) -> bool:
-    words = class_words(" ".join(slot.names))
-    return not words.isdisjoint({"caption", "head", "header", "heading", "key", "label", "title"})
-
-
-def _offer(slot: Slot, label: str, offers: dict[Slot, tuple[int, str]]) -> None:
+def name_by_labels(slot: Slot) -> None:
+    """Name the fields that have a fixed label or heading beside them."""
     children = slot.children
     # In "3 beds 2 baths" the labels follow their values.
     trailing = len(children) > 1 and children[0].text is None and bool(children[-1].text)
+    step = 1 if trailing and slot.tag == "#line" else -1
     for index, child in enumerate(children):
-        near = index + (1 if trailing else -1)
-        beside = children[near] if 0 <= near < len(children) else None
-        text = beside.text or "" if beside and beside.tag != LIFTED else ""
-        linked = beside and not beside.habits.isdisjoint({"<a", "/a", "/button", "<button"})
-        fits = len(text) <= _LABEL and text.count(" ") < 4 and not linked
-        _offer(child, text if fits else "", offers)
-    fields = list(slot.fields())
-    itemprop = min((name[1:] for name in slot.names if name[0] == "@"), default="")
-    names = [
-        "page_title" if slot.tag == "head" else "",
-        "title" if slot.tag == "h1" else "",
-        _snake(itemprop),
-        column_name(label) if len(label) > 3 else "",
-        _class_name(slot),
-        column_name(label),
-    ]
-    for rank, name in enumerate(names):
-        if name and (len(fields) == 1 or (fields and rank < 2)):
-            offers[fields[0]] = min(
-                offers.get(fields[0], (9, "")), (rank, name), key=lambda o: o[0]
-            )
-    if 1 < len(fields) <= 3 and (name := next(filter(None, names[2:5]), "")):
-        for each in fields:
-            offers.setdefault(each, (6, name))
+        name_by_labels(child)
+        fields = list(child.fields())
+        if not 0 <= index + step < len(children) or len(fields) != 1 or fields[0].name:
+            continue
+        label = children[index + step]
+        text = label.text or ""
+        fits = 3 < len(text) <= _LABEL and text.count(" ") < 4 and not _CLICKABLE & label.habits
+        if fits and label.share == child.share and "<h1" not in label.habits:
+            fields[0].name = column_name(text)
 
 
-def _snake(name: str) -> str:
-    return column_name(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+def settle_names(body: Slot, captioned: list[Slot], samples: Samples) -> None:
+    """Complete the names and make them unique. The title and captions have first choice."""
+    for slot in [*body.fields(), *captioned]:
+        if (not slot.name or slot.name.endswith("_")) and samples[slot]:
+            values = [(0, *values[0]) for values, _ in samples[slot]]
+            page = samples[slot][0][1]
+            name = field_name(values, page.root, True, page)
+            slot.name += "heading" if name == "title" else name
+    for slot in body.fields():
+        if any(page.tokens[values[0][1]].parent.tag == "title" for values, page in samples[slot]):
+            slot.name = "page_title"
+    moved = _moved(body, samples)
+    for slot, main in moved.items():
+        samples[main] += samples[slot]
+    own = [slot for slot in body.fields() if slot not in moved]
+    title = _title([slot for slot in own if slot.name != "page_title"], samples)
+    if title:
+        title.name = "title"
+    first = Counter([*captioned, title, title])
+    fields = sorted([*own, *captioned], key=lambda s: (-first[s], -len(samples[s])))
+    for slot, name in zip(fields, unique(slot.name or "text" for slot in fields), strict=True):
+        slot.name = name
+    for slot, main in moved.items():
+        slot.name = main.name
 
 
-def _class_name(slot: Slot) -> str:
-    """The class or id that says most about content and least about looks."""
-    offers = []
-    for name in sorted(slot.names):
-        words = _snake(name[1:].rpartition("__")[2]).split("_")
-        telling = [
-            w for w in words if w not in _LOOKS and len(w) > 2 and w.isalpha() and w != "lbl"
-        ]
-        if telling and words[0] not in ("is", "has", "text", "font", "bg", "col"):
-            offers.append((telling not in (["title"], ["subtitle"]), "_".join(telling[-2:])))
-    return max(offers, key=lambda offer: offer[0])[1] if offers else ""
+def _moved(body: Slot, samples: Samples) -> dict[Slot, Slot]:
+    """Fields that are another field elsewhere in the tree: marked alike, never on the same page."""
+    marks: dict[Slot, tuple[str, frozenset[str]]] = {}
+    stack = [body]
+    while stack:
+        slot = stack.pop()
+        stack += slot.children
+        if (slot.names or slot.tag == "h1") and len(fields := list(slot.fields())) == 1:
+            marks[fields[0]] = slot.tag, slot.names
+    moved = {}
+    mains: dict[tuple[str, frozenset[str]], tuple[Slot, set[Page]]] = {}
+    for slot in sorted(marks, key=lambda slot: -len(samples[slot])):
+        pages = {page for _, page in samples[slot]}
+        main, taken = mains.setdefault(marks[slot], (slot, pages))
+        if main is not slot and taken.isdisjoint(pages):
+            moved[slot] = main
+            taken |= pages
+    return moved
+
+
+def _title(fields: list[Slot], samples: Samples) -> Slot | None:
+    """The field that is most like a title: repeated in <title>, a high heading, and no link."""
+    pages = max((len(samples[slot]) for slot in fields), default=0)
+
+    def likeness(slot: Slot) -> float:
+        scores = [0.0] * (pages - len(samples[slot]))
+        for ((text, start, _), *_), page in samples[slot]:
+            token = page.tokens[start]
+            level = next((node.tag for node in token.ancestors() if node.tag in HEADINGS), "")
+            echoed = start > 0 and len(text) > 3 and text[:30].lower() in page.texts[0].lower()
+            score = echoed * (1 + min(len(text), 60) / 60) + {"h1": 1.8, "": 0}.get(level, 0.6)
+            scores.append(score / (2 if link_around(token) else 1) * (len(text) < 300))
+        return fmean(scores)
+
+    best = max(fields, key=likeness, default=None) if pages else None
+    return best if best and likeness(best) > 0.5 else None

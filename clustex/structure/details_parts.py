@@ -8,11 +8,16 @@ from clustex.structure.details_captions import INLINE, SEPARATORS, Pair
 from clustex.structure.kinds import LONG, kind
 from clustex.structure.markup import lasting_classes
 
+Values = list[tuple[str, int, int]]  # text, first token, end
+
 LINE, LIFTED = "#line", "#lifted"
 _DEEPEST = 150
 _WIDEST = 80
-_AMOUNT = re.compile(r"\W{0,2}\d[\d.,\s]*\W{0,2}")
+_AMOUNT = re.compile(r"\W{0,2}\d+(?:[.,]\d+| ?[.,]\d\d)*\W{0,2}")
 _JOINING = re.compile(r",? ?(&|[a-z]{1,3})")
+_NAMING = {"itemprop": "@", "property": "@", "id": "#"} | {
+    f"data-{name}": "#" for name in ("field", "qa", "test", "test-id", "testid")
+}
 _CAPTION = object()
 _SHAPES = [(re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*"), "a"), (re.compile(r"\d[\d.,]*"), "9")]
 
@@ -29,10 +34,10 @@ class Sheet:
                 self._claim(pair.node, _CAPTION)
             for node in pair.value:
                 self._claim(node, pair)
-            if pair.cut:
+            if pair.cut or pair.stop:
                 first = pair.value[0].start
                 space = " " if self.raw[first][-1].isspace() else ""
-                self.raw[first] = page.texts[first][pair.cut :] + space
+                self.raw[first] = page.texts[first][pair.cut : pair.stop] + space
 
     def _claim(self, node: Node, owner: object) -> None:
         self.owners[node.start : node.end] = [owner] * (node.end - node.start)
@@ -76,7 +81,7 @@ class Part:
     @cached_property
     def children(self) -> list["Part"]:
         """An element's blocks and lines, or a line's elements and tokens."""
-        if self.tag in (TEXT, LIFTED) or self.depth > _DEEPEST or _AMOUNT.fullmatch(self.text):
+        if self.tag in (TEXT, LIFTED) or self.depth > _DEEPEST:
             return []
         runs: list[list[Node]] = []
         for node in self.nodes:
@@ -118,16 +123,21 @@ class Part:
             child.after = children[-1].text
         children.append(child)
 
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is one number, however its sign and cents are marked up."""
+        return bool(_AMOUNT.fullmatch(self.text))
+
     @cached_property
     def names(self) -> frozenset[str]:
-        """Its classes, id and itemprop."""
+        """Its classes, id and itemprop, and the classes of its icon."""
         return _names(self.element) if self.element else frozenset()
 
     @cached_property
     def features(self) -> frozenset[str]:
         """What the same part would share on another page. The first character gives the sort."""
         features = {f"<{self.tag}", *self.names}
-        if self.tag == LIFTED:
+        if not self.text:
             return frozenset(features)
         text = self.text
         features.add(f"?{kind(text)}")
@@ -150,27 +160,36 @@ class Part:
         return frozenset(features)
 
 
+def _unnumbered(value: str) -> tuple[str, ...]:
+    """An id such as node-12 names the page, not the field."""
+    return tuple(name for name in lasting_classes(value) if not re.search(r"[-_]\d+$", name))
+
+
 def _names(node: Node) -> frozenset[str]:
     names = [f".{name}" for name in lasting_classes(node.classes)]
-    names += [f"#{name}" for name in lasting_classes(node.element.attr("id") or "")]
-    if itemprop := node.element.attr("itemprop"):
-        names.append(f"@{itemprop}")
+    for attribute, value in node.element.attrs.items():
+        if attribute in _NAMING and isinstance(value, str):
+            names += [f"{_NAMING[attribute]}{name}" for name in _unnumbered(value)]
+    if node.children and node.children[0].rank == 1 and node.tag != "tr":
+        icon = node.element.select_one("*")  # it has no text, but stands where a caption would
+        if icon and icon.tag in ("i", "img", "span"):
+            names += [f".{name}" for name in lasting_classes(icon.attr("class") or "")]
     return frozenset(names)
 
 
-def values_of(parts: list[Part]) -> list[tuple[str, int, int]]:
+def values_of(parts: list[Part]) -> Values:
     """Neighbouring parts as one value, or as several if they are the items of a list."""
     parts = [each for part in parts for each in part.folds or [part] if each.text]
     if not parts:
         return []
     items = parts
-    while len(items) == 1 and items[0].children:
+    while len(items) == 1 and items[0].children and not items[0].is_amount:
         items = [each for part in items[0].children for each in part.folds or [part] if each.text]
     if len(items) > 2 and items[0].tag != TEXT:  # such as the "and" between two authors
         items = [item for item in items if item.tag != TEXT or not _JOINING.fullmatch(item.text)]
     if _is_list(items):
         return [(item.text, item.start, item.end) for item in items]
-    text = parts[0].text_to(parts[-1]).strip(" |·•,;")
+    text = parts[0].text_to(parts[-1]).strip(" |·•,;").removeprefix(": ")
     return [(text, parts[0].start, parts[-1].end)]
 
 
@@ -181,5 +200,6 @@ def _is_list(items: list[Part]) -> bool:
     if tag in ("a", "dd", "dt", "li", "td", "tr"):
         return True
     if tag in BLOCKS or tag == LINE:
-        return all(len(item.text) <= LONG for item in items) or bool(items[0].names)
+        short = tag != "p" and all(len(item.text) <= LONG for item in items)
+        return short or bool(items[0].names)
     return bool(items[0].names) and len({item.names for item in items}) == 1

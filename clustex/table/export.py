@@ -102,6 +102,7 @@ def _inert(cell: Any) -> str:
     if cell is None:
         return ""
     text = cell if type(cell) is str else _text(cell)
+    text = text.replace("\r", "\n")  # csv would leave it unquoted, and it would start a row
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 

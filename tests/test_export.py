@@ -1,0 +1,102 @@
+"""Every format keeps text as text, and a failed write keeps the old file."""
+
+import csv
+import json
+from datetime import datetime
+from importlib.resources import files
+from xml.etree import ElementTree
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import clustex
+from clustex.table.export import write_rows
+
+PAGE = files("clustex.data") / "store/northpeg/listing/page-1.html"
+TRICKY = ["=1+1", "@SUM(A1)", "-2+3", "-4.5", "+7", "<r><t>x</t></r>", "a\rb", "{=1}"]
+
+
+@pytest.fixture
+def result():
+    return clustex.extract(PAGE)
+
+
+def test_csv_disarms_formulas_but_not_numbers(tmp_path):
+    write_rows(["=x"], [[text] for text in TRICKY], path := tmp_path / "a.csv")
+    with path.open(newline="") as file:
+        cells = [cell for (cell,) in csv.reader(file)]
+    assert cells == ["'=x", "'=1+1", "'@SUM(A1)", "'-2+3", *TRICKY[3:6], "a\nb", "{=1}"]
+
+
+def test_xlsx_holds_text_as_text(tmp_path):
+    texts = [text for text in TRICKY if "\r" not in text]
+    write_rows(["=x"], [[text] for text in texts], path := tmp_path / "a.XLSX")
+    cells = openpyxl.load_workbook(path).active["A"]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(t, "s") for t in ["=x", *texts]]
+
+
+def test_xml_is_well_formed_whatever_the_text(tmp_path):
+    write_rows(
+        ['1 <"a">', "b"], [["]]> & \x01", ["x", "y"]], [None, None]], path := tmp_path / "a.xml"
+    )
+    first, second = ElementTree.parse(path).getroot()
+    fields = [(field.get("name"), field.text) for field in first]
+    assert fields == [('1 <"a">', "]]> & \ufffd"), ("b", "x"), ("b", "y")]
+    assert len(second) == 0
+
+
+@pytest.mark.parametrize("seen", [False, True])
+def test_repeated_values_are_lists(result, tmp_path, seen):
+    if seen:
+        assert result.records["tag"][1] == "family; hiking"
+    for ending in ["json", "jsonl", "parquet"]:
+        result.export(tmp_path / f"a.{ending}")
+    objects = json.loads((tmp_path / "a.json").read_text())
+    assert objects[1]["tag"] == ["family", "hiking"] and objects[2]["rating"] is None
+    assert list(map(json.loads, (tmp_path / "a.jsonl").read_text().splitlines())) == objects
+    assert list(pd.read_parquet(tmp_path / "a.parquet")["tag"][1]) == ["family", "hiking"]
+
+
+def test_a_semicolon_in_the_text_makes_no_list(tmp_path):
+    items = "".join(f"<li><b>Item {n}</b> <i>red; size {n}x</i></li>" for n in range(5))
+    clustex.extract(html=f"<ul>{items}</ul>").export(path := tmp_path / "a.json")
+    assert not any(isinstance(cell, list) for cell in json.loads(path.read_text())[0].values())
+
+
+def test_typed_export(result, tmp_path):
+    for ending in ["json", "xlsx", "parquet"]:
+        result.export(tmp_path / f"a.{ending}", typed=True)
+    first = json.loads((tmp_path / "a.json").read_text())[0]
+    assert (first["price"], first["added"]) == (219.0, "2024-04-18")
+    assert pd.read_excel(tmp_path / "a.xlsx")["added"][0] == datetime(2024, 4, 18)
+    numbers = ["price", "rating", "added"]
+    assert pd.read_parquet(tmp_path / "a.parquet")[numbers].equals(result.typed()[numbers])
+
+
+def test_edits_are_exported(result, tmp_path):
+    result.records = result.records.rename(columns={"tag": "uses"}).tail(1).assign(shop="N")
+    result.export(path := tmp_path / "a.json")
+    (record,) = json.loads(path.read_text())
+    assert (record["uses"], record["shop"]) == (["winter", "family", "hiking"], "N")
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "xml", "xlsx", "parquet"])
+def test_a_failed_write_leaves_the_old_file(tmp_path, ending):
+    def rows():
+        yield ["a"]
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / f"a.{ending}").write_text("old")
+    with pytest.raises(clustex.ClusTexError, match="No space"):
+        write_rows(["x"], rows(), path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_refusals(result, tmp_path):
+    with pytest.raises(clustex.ClusTexError, match=r"end it in \.csv"):
+        result.export(tmp_path / "a.doc")
+    with pytest.raises(clustex.ClusTexError, match="cannot write"):
+        result.export(tmp_path / "absent" / "a.csv")
+    with pytest.raises(clustex.ClusTexError, match="32,767"):
+        write_rows(["x"], [["a" * 40_000]], tmp_path / "a.xlsx")
