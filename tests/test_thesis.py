@@ -262,7 +262,7 @@ def test_no_pattern(labels):
         ({"clusterer": KMeans}, "clusterer must"),
         ({"clusterer": KMeans(500)}, "KMeans cannot"),
         ({"clusterer": Given([0, 1])}, "one label a token"),
-        ({"sise": 3}, "no option 'sise'"),
+        ({"sise": 3}, "sise"),
     ],
 )
 def test_a_bad_option_is_named_in_one_line(options, cause):

@@ -44,7 +44,6 @@ def find_listing(
     tolerance: int | None = None,
     max_length: int | None = None,
     seed: int = 0,
-    **unknown: Any,
 ) -> Listing:
     """The page's records, by the method as published.
 
@@ -53,8 +52,6 @@ def find_listing(
     patterns tie. Refine changes at most `tolerance` labels of a record. Tokens of over
     `max_length` characters are left out, and get cluster -1.
     """
-    if unknown:
-        raise ClusTexError(f"the thesis method has no option {next(iter(unknown))!r}")
     _check_options(size, max_size, threshold, tolerance, max_length, seed)
     matrix = feature_matrix(page, features)
     if max_length is not None:
