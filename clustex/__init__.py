@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
     from clustex.extraction.wrapper import Wrapper as Wrapper
+    from clustex.notebook.explorer import explore as explore
     from clustex.page.source import parse as parse
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
@@ -34,6 +35,7 @@ _HOMES = {
     "XMeans": "clusterers.xmeans",
     "compare": "evaluation.comparison",
     "evaluate": "evaluation.scoring",
+    "explore": "notebook.explorer",
     "extract": "extraction.api",
     "group": "entities.api",
     "load_example": "evaluation.examples",
