@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from clustex.extraction.result import Extraction as Extraction
     from clustex.extraction.wrapper import Wrapper as Wrapper
     from clustex.notebook.explorer import explore as explore
+    from clustex.notebook.labeller import label as label
     from clustex.page.source import parse as parse
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
@@ -38,6 +39,7 @@ _HOMES = {
     "explore": "notebook.explorer",
     "extract": "extraction.api",
     "group": "entities.api",
+    "label": "notebook.labeller",
     "load_example": "evaluation.examples",
     "load_examples": "evaluation.examples",
     "parse": "page.source",
