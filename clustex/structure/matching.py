@@ -4,24 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from weakref import WeakKeyDictionary
 
 from clustex.errors import ClusTexError
 from clustex.page.tree import Node, Page
 from clustex.structure import fixed_width, media, proposals, sections, tables
 from clustex.structure.cutting import divided, trimmed
 from clustex.structure.kinds import WORDY, has_digit, has_word
-from clustex.structure.labelling import UNKNOWN, Labeller
+from clustex.structure.labelling import UNKNOWN, Labeller, Labellers
 from clustex.structure.layout import header_tokens
 from clustex.structure.markup import is_emphasised, lasting_classes
 from clustex.structure.places import JOINT, Place, column_names, places, tag_path
-from clustex.structure.proposals import SEPARATORS, Record
+from clustex.structure.proposals import SEPARATORS, Proposal, Record, sibling_mark
 from clustex.structure.ranking import is_furniture
-from clustex.structure.records import Region
+from clustex.structure.records import Region, settle
 from clustex.structure.template import RecordsData, Template, TemplateData
 from clustex.table.listing import Column, Listing, Value
 
 _MOST_TRIED = 6
 _ALWAYS = 0.95
+_labellers: WeakKeyDictionary[Template, Labellers] = WeakKeyDictionary()
 
 
 @dataclass
@@ -33,6 +35,9 @@ class _Reading:
     unknown: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     left_out: list[str] = field(default_factory=list)
 
+    filled: int = 0  # the usual fields, over all records
+    strange: int = 0  # tokens with no slot
+
 
 def apply_template(template: Template, page: Page) -> tuple[Listing, list[str]]:
     """The template's columns on this page, and notes on what it has no column for."""
@@ -41,15 +46,23 @@ def apply_template(template: Template, page: Page) -> tuple[Listing, list[str]]:
     complaint = ".".join([complaint, *data["records"]["classes"][:1]])
     wanted = ", ".join(_names(data, _core(data)))
     complaints = []
+    readings = []
+    if template not in _labellers:
+        _labellers[template] = Labellers(data["slots"])
+    labeller = _labellers[template].for_page(page)
     for nodes in _candidates(data["records"], page):
-        reading = _read(nodes, data, page)
-        if not reading.region.records:
-            continue
-        missing = _missing(reading, data)
-        if missing and (len(reading.region.records) > 2 or 2 * len(missing) >= len(_core(data))):
+        reading = _read(nodes, data, labeller, page)
+        size = len(reading.region.records)
+        missing = _missing(reading, data) if size else set()
+        if missing and (size > 2 or 2 * len(missing) >= len(_core(data))):
             complaints.append(f"its records lack {', '.join(_names(data, missing))}")
-            continue
-        notes = [f"no record has {name}" for name in _names(data, missing)]
+        elif size:
+            readings.append(reading)
+            if not missing and reading.strange <= reading.filled / 2:
+                break
+    if readings:
+        reading = max(readings, key=lambda reading: reading.filled - reading.strange)
+        notes = [f"no record has {name}" for name in _names(data, _missing(reading, data))]
         notes += [
             f"new field at {path or 'bare text'} in {len(texts)} places, such as {texts[0][:60]!r}"
             for path, texts in reading.unknown.items()
@@ -142,9 +155,9 @@ def _outermost(nodes: list[Node]) -> list[Node]:
     return kept
 
 
-def _read(nodes: list[Node], data: TemplateData, page: Page) -> _Reading:
+def _read(nodes: list[Node], data: TemplateData, labeller: Labeller, page: Page) -> _Reading:
     wanted = data["records"]
-    cut, core = wanted["cut"], _core(data)
+    cut, core, slots = wanted["cut"], _core(data), data["slots"]
     reading = _Reading(region := Region([], cut))
     if wanted["offsets"]:
         lines = [line for block in nodes for line in proposals.between(block, cut)]
@@ -152,12 +165,13 @@ def _read(nodes: list[Node], data: TemplateData, page: Page) -> _Reading:
         region.records, columns, _ = fixed_width.read_lines(lines, wanted["offsets"], page, core)
         reading.values.update(columns)
         return reading
-    classes = {name for own in {node.classes for node in page.elements} for name in own.split()}
-    labeller = Labeller(data["slots"], classes)
+    inside = set(wanted["parent_classes"])
+    nodes = [node for node in nodes if inside.issubset(node.parent.classes.split())] or nodes
     heads: set[Node] = set()
     if cut == "alone" and nodes[0].tag == "tr":
         heads, region.headers = _headers(nodes, wanted, page)
     names = column_names(region.headers, page)
+    fitting, sparse, strays = [], False, []
     for record in _cut(nodes, wanted, labeller, page):
         if record[0] in heads or (
             wanted["headers"] and page.text(record[0].start, record[-1].end) in wanted["headers"]
@@ -165,17 +179,39 @@ def _read(nodes: list[Node], data: TemplateData, page: Page) -> _Reading:
             continue
         found = places(record, cut == "alone", names, page)
         labels = labeller.label(found, record, cut == "alone", page)
-        fields = {data["slots"][number]["field"] for number in labels if number != UNKNOWN}
-        filled = len(core & fields)
+        filled = len(core.intersection([slots[n]["field"] for n in labels if n != UNKNOWN]))
+        strange = sum(
+            [
+                n == UNKNOWN and bool(has_word(page.texts[p]))
+                for n, (p, _) in zip(labels, found, strict=True)
+            ]
+        )
+        enough = filled >= max(1, wanted["least_coverage"] * len(core))
         if (
-            filled
-            and filled >= wanted["least_coverage"] * len(core)
+            enough
+            and strange <= 1 + len(labels) / 2
             and not (filled == 1 < len(core) and _is_interruption(record, wanted, page))
         ):
-            _gather(found, labels, reading, data, page)
-            region.records.append(record)
-        elif wanted["classes"] and cut == "alone":
-            reading.left_out.append(page.text(record[0].start, record[-1].end))
+            fitting.append((record, found, labels))
+            reading.filled += filled
+            reading.strange += strange
+            sparse = sparse or 2 * filled <= len(core)
+        else:
+            strays.append(record)
+    if sparse and len(fitting) > 5:  # enough of them to tell headings from records, as at first
+        proposal = Proposal([record for record, _, _ in fitting], cut, nodes)
+        settled = {record[0] for record in settle(proposal, page).records}
+        strays += [record for record, _, _ in fitting if record[0] not in settled]
+        fitting = [entry for entry in fitting if entry[0][0] in settled]
+    for record, found, labels in fitting:
+        _gather(found, labels, reading, data, page)
+        region.records.append(record)
+    classes = set(wanted["classes"])
+    reading.left_out = [
+        page.text(record[0].start, record[-1].end)
+        for record in strays
+        if classes and classes.issubset(record[0].classes.split())
+    ]
     return reading
 
 
@@ -193,11 +229,10 @@ def _headers(
     for row in rows:
         by_table[tables.table_of(row)].append(row)
     heads = {table: tables.header_rows(table, own, page) for table, own in by_table.items()}
-    for table, own in by_table.items():
+    for table in by_table:
         top = [row for section in table.children for row in section.children[:4] if row.tag == "tr"]
         known = [row for row in top if page.text(row.start, row.end) in wanted["headers"]]
         heads[table] = (known or heads[table]) if wanted["headers"] else []
-        heads[table] = heads[table] if own else []
     every = {row for found in heads.values() for row in found}
     every |= {row for row in rows if row.parent.tag in ("tfoot", "thead")}
     return every, {table: tables.header_of(found) for table, found in heads.items()}
@@ -208,12 +243,17 @@ def _cut(nodes: list[Node], wanted: RecordsData, labeller: Labeller, page: Page)
         return [record for block in nodes for record in proposals.between(block, wanted["cut"])]
     if wanted["cut"] == "alone":
         return [[node] for node in nodes]
-    # Rows that continue a record may have the first row's tag, but not its fields.
-    firsts = {n: labeller.label(places([n], False, {}, page), [n], False, page) for n in nodes}
-    opening = min(
-        (n for n, slot in enumerate(labeller.slots) if slot["fill"] >= _ALWAYS), default=0
-    )
-    starters = [node for node, labels in firsts.items() if opening in labels]
+    starters = [node for node in nodes if sibling_mark(node) in wanted["starters"]]
+    if not starters or not set(map(sibling_mark, starters)).isdisjoint(wanted["followers"]):
+        starters = starters or nodes
+        # What continues a record may look like its start, but has other fields.
+        opening = next((n for n, slot in enumerate(labeller.slots) if slot["fill"] >= _ALWAYS), 0)
+        found = {node: places([node], False, {}, page) for node in starters}
+        known = set(labeller.slots[opening]["paths"])
+        exact = [node for node in starters if any(path in known for _, path in found[node])]
+        starters = [
+            n for n in exact or starters if opening in labeller.label(found[n], [n], False, page)
+        ]
     usual = Counter(dict.fromkeys(wanted["followers"], len(starters) + 1))
     return proposals.runs(starters, usual, wanted["longest"]) if starters else []
 

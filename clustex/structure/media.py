@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from urllib.parse import urljoin
 
-from clustex.page.tree import Node, Page
+from clustex.page.tree import BLOCKS, Node, Page
 from clustex.structure.proposals import Record
 from clustex.table.listing import Value
 
@@ -36,7 +36,8 @@ def addresses(
         if base:
             with suppress(ValueError):  # a malformed address stays as written
                 address = urljoin(base, address)
-        held = holders.get(place, []) if node.end > node.start else []
+        in_text = node.end > node.start and not any(c.tag in BLOCKS for c in node.children)
+        held = holders.get(place, []) if in_text and node is not records[record][0] else []
         held = [(n, value) for n, value in held if node.end <= value[3] and n == held[0][0]]
         for number, value in held:
             found.setdefault(f"field {number}", []).append((value[0], address, place, place))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from clustex.page.grid import span
-from clustex.page.tree import Node, Page
+from clustex.page.tree import BLOCKS, Node, Page
 from clustex.structure import tables
 from clustex.structure.kinds import SHORT, has_digit, shape
-from clustex.structure.markup import is_emphasised, lasting_classes, link_around
+from clustex.structure.markup import is_emphasised, lasting_classes, link_around, wrappers
 from clustex.structure.proposals import Proposal, Record
 from clustex.structure.ranking import is_furniture, is_preformatted
 
@@ -43,6 +43,7 @@ class Region:
 
 
 def settle(proposal: Proposal, page: Page) -> Region:
+    proposal = _lifted(proposal)
     region = Region(proposal.records, proposal.cut)
     if proposal.cut == "alone" and region.is_table:
         return _settle_rows([row for (row,) in proposal.records], proposal.kin, page)
@@ -59,6 +60,19 @@ def settle(proposal: Proposal, page: Page) -> Region:
     if len(records) > 3 and _is_heading(records[0], records[1:30], page):
         region.heading, region.records = records[0], records[1:]
     return region
+
+
+def _lifted(proposal: Proposal) -> Proposal:
+    """Records that fill a paragraph or list item as those, whose inner markup may vary."""
+    if proposal.cut != "alone" or proposal.records[0][0].tag in BLOCKS:
+        return proposal
+    blocks = [
+        next((n for n in wrappers(node) if n.tag in BLOCKS), None) for (node,) in proposal.records
+    ]
+    lifted = [block for block in blocks if block and block.tag in ("li", "p")]
+    if len(lifted) < 0.8 * len(blocks):
+        return proposal
+    return Proposal([[block] for block in lifted], "alone", lifted)
 
 
 def _without_loose_ends(records: list[Record], page: Page) -> list[Record]:

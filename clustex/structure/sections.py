@@ -1,5 +1,6 @@
 """Section headings between the records, which become a column."""
 
+import re
 from collections import defaultdict
 
 from clustex.page.tree import BLOCKS, HEADINGS, Node, Page
@@ -9,6 +10,7 @@ from clustex.structure.proposals import Record
 from clustex.table.listing import Value
 
 _LOOK_BACK = 40  # tokens searched before a record
+_CLASS = re.compile(r"(?<=\.)\S+")
 Heading = tuple[int, int, int]  # the first record under it, and its tokens
 
 
@@ -31,6 +33,9 @@ def section_values(
     headings = _headings(records, skipped, page) if styles else {}
     columns = []
     for style in styles:
+        if style not in headings:  # its class may have been renamed
+            alike = [s for s in headings if _CLASS.sub("", s) == _CLASS.sub("", style)]
+            style = max(alike, key=lambda s: headings[s].get(0, (0,)), default=style)
         values: list[Value] = []
         current = None
         for record in range(len(records)):

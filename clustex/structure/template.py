@@ -21,6 +21,8 @@ class RecordsData(TypedDict):
     path: str  # the tags down to a record's first element, or to the block that separators cut
     classes: list[str]
     cut: str
+    parent_classes: list[str]
+    starters: list[str]  # the elements that a record starts with
     followers: list[str]  # the siblings that a record runs on over
     longest: int  # siblings in a record
     least_coverage: float
