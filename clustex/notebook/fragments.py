@@ -1,0 +1,93 @@
+"""Small pieces of markup for panes. Text is escaped unless it is already Markup."""
+
+from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup
+
+_COLOURS = 12  # in pane.css
+
+
+def join(parts: Iterable[object], between: str = "") -> Markup:
+    return Markup(between).join(map(_text, parts))
+
+
+def paragraph(*parts: object, style: str = "plain") -> Markup:
+    return Markup('<p class="clustex-{}">{}</p>').format(style, join(parts))
+
+
+def preformatted(text: str) -> Markup:
+    return Markup("<pre>{}</pre>").format(text)
+
+
+def bold(text: str) -> Markup:
+    return Markup("<b>{}</b>").format(text)
+
+
+def colour_class(colour: int) -> str:
+    return f"clustex-c{colour % _COLOURS}"
+
+
+def ink(text: object, colour: int) -> Markup:
+    """The text on a colour.
+
+    >>> ink("<i>", 13)
+    Markup('<span class="clustex-ink clustex-c1">&lt;i&gt;</span>')
+    """
+    return Markup('<span class="clustex-ink {}">{}</span>').format(colour_class(colour), text)
+
+
+def meter(share: float, colour: int) -> Markup:
+    """A bar with its value."""
+    return Markup('<span class="clustex-meter {}" style="--share:{:.1%}">{:.3f}</span>').format(
+        colour_class(colour), share, share
+    )
+
+
+def button(text: object, action: str, key: object, colour: int | None = None) -> Markup:
+    return Markup('<button class="{}" data-action="{}" data-key="{}">{}</button>').format(
+        "" if colour is None else colour_class(colour), action, key, text
+    )
+
+
+def entry(value: str | bool, action: str, key: object) -> Markup:
+    """A text box or a tick box."""
+    state = (
+        Markup('type="checkbox"' + " checked" * value)
+        if isinstance(value, bool)
+        else Markup('type="text" value="{}"').format(value)
+    )
+    return Markup('<input {0} data-action="{1}" data-key="{2}" aria-label="{1} {2}">').format(
+        state, action, key
+    )
+
+
+def form(action: str, caption: str, **hints: str) -> Markup:
+    """Text boxes by name, sent together by their button or by Enter."""
+    box = Markup('<input type="text" name="{}" placeholder="{}" autocomplete="off">')
+    return Markup('<form data-action="{}" data-key="">{}<button>{}</button></form>').format(
+        action, join(box.format(*hint) for hint in hints.items()), caption
+    )
+
+
+def row(*cells: object, action: str = "", key: object = "") -> Markup:
+    """A table row. One with an action can be clicked and selected."""
+    use = Markup(' data-action="{0}" data-key="{1}" data-place="{1}"').format(action, key)
+    return Markup("<tr{}><td>{}</td></tr>").format(use if action else "", join(cells, "</td><td>"))
+
+
+def grid(heads: Sequence[object], rows: Iterable[Markup]) -> Markup:
+    return Markup('<table class="clustex-grid"><tr><th>{}</th></tr>{}</table>').format(
+        join(heads, "</th><th>"), join(rows)
+    )
+
+
+def clip(text: str, length: int = 48) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _text(part: object) -> str:
+    return part if isinstance(part, str) else str(part)

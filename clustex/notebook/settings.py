@@ -1,0 +1,104 @@
+"""What can be set in the workbench, as options of extract() and as Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from clustex.errors import ClusTexError
+from clustex.notebook.subject import Subject
+from clustex.page.features import Features
+
+METHODS = ("structure", "thesis")
+CLUSTERERS = ("AutoClass", "X-means", "k-means", "Gaussian mixture", "agglomerative", "HDBSCAN")
+NEED_COUNT = ("k-means", "Gaussian mixture", "agglomerative")
+QUADRATIC = ("agglomerative", "HDBSCAN")
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "structure"
+    listing: int = 0  # 0 is the best, 1 the first alternative
+
+    # For the thesis's method. None leaves the choice to it.
+    features: str = "generic"
+    regexes: Mapping[str, str] = field(default_factory=dict)
+    without: tuple[str, ...] = ()
+    clusterer: str = "AutoClass"
+    classes: int | None = None
+    size: int | None = None
+    pattern: tuple[int, ...] | None = None
+
+    # By the names that the method gave the columns.
+    names: Mapping[str, str] = field(default_factory=dict)
+    dropped: tuple[str, ...] = ()
+
+    @property
+    def offered(self) -> list[str | Mapping[str, str]]:
+        """The features, with those that are switched off."""
+        return [self.features, dict(self.regexes)] if self.regexes else [self.features]
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        return {old: new for old, new in self.names.items() if old not in (new, *self.dropped)}
+
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments of extract()."""
+        if self.method == "structure":
+            return {}
+        parts = [*self.offered, *(f"-{name}" for name in self.without)]
+        features: Features = parts if len(parts) > 1 else self.features
+        options = {"method": self.method, "features": features, "clusterer": self._model()}
+        options |= {"pattern": self.pattern} if self.pattern else {"size": self.size}
+        return {name: value for name, value in options.items() if value is not None}
+
+    def _model(self) -> Any:
+        from sklearn.cluster import HDBSCAN, AgglomerativeClustering, KMeans
+        from sklearn.mixture import GaussianMixture
+
+        from clustex.clusterers.autoclass import AutoClass
+        from clustex.clusterers.xmeans import XMeans
+
+        count = self.classes
+        makers: dict[str, Callable[[], Any]] = {
+            "AutoClass": lambda: AutoClass(count) if count else None,
+            "X-means": lambda: XMeans(min_clusters=count or 1, max_clusters=count or 25),
+            "k-means": lambda: KMeans(count),
+            "Gaussian mixture": lambda: GaussianMixture(count),
+            "agglomerative": lambda: AgglomerativeClustering(count),
+            "HDBSCAN": lambda: HDBSCAN(copy=True),
+        }
+        if self.clusterer not in makers:
+            raise ClusTexError(f"clusterer must be one of {', '.join(CLUSTERERS)}")
+        return makers[self.clusterer]()
+
+
+def script(subject: Subject, settings: Settings) -> str:
+    """Python that gives the same result and scores."""
+    options = settings.options()
+    lines = ["import clustex"]
+    if model := options.get("clusterer"):
+        home = type(model).__module__.split(".")
+        module = "clustex" if home[0] == "clustex" else ".".join(home[:2])
+        lines.append(f"from {module} import {type(model).__name__}")
+    lines.append("")
+    if subject.bundled:
+        lines += [f"example = clustex.load_example({subject.bundled!r})", "page = example.page"]
+    elif subject.source:
+        lines.append(f"page = {subject.source!r}")
+    else:
+        lines.append("# page is what was given to explore()")
+    arguments = ["page", *(f"{name}={value!r}" for name, value in options.items())]
+    lines.append(f"result = clustex.extract({', '.join(arguments)})")
+    if settings.listing:
+        lines.append(f"result = result.alternatives[{settings.listing - 1}]")
+    if settings.dropped:
+        lines.append(f"result = result.drop({', '.join(map(repr, settings.dropped))})")
+    if settings.renamed:
+        lines.append(f"result = result.rename({settings.renamed!r})")
+    if subject.truth is None:
+        lines.append("result")
+    elif subject.labels_code:
+        lines.append(f"clustex.evaluate(result, {subject.labels_code})")
+    else:
+        lines.append("clustex.evaluate(result, labels)  # the labels given to explore()")
+    return "\n".join(lines)

@@ -1,0 +1,235 @@
+"""Each stage of a method as the workbench shows it: paint for the page, and a panel."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+from markupsafe import Markup
+
+from clustex.extraction.result import Extraction
+from clustex.notebook import fragments as f
+from clustex.notebook.page_markup import Paint
+from clustex.notebook.rows import listing_rows, paint_rows
+from clustex.notebook.workbench import Workbench
+from clustex.page.tree import Page
+from clustex.structure.kinds import kind
+
+Shown = tuple[Paint, Markup]
+_MOST_ROWS = 60
+_MOST_PATTERNS = 12
+
+
+def show_stage(bench: Workbench, stage: str, feature: str = "") -> Shown:
+    """`feature` is the one to paint at that stage."""
+    if stage == "Tokens":
+        return _tokens(bench.subject.page)
+    thesis = bench.settings.method == "thesis"
+    if stage == "Features":
+        return _features(bench, feature) if thesis else _kinds(bench.subject.page)
+    if stage == "Clusters":
+        return _clusters(bench)
+    if bench.found is None:
+        hint = "Try other features, another class count or a pattern size." * thesis
+        return _clusters(bench)[0], f.paragraph("No records were found. ", hint)
+    later: dict[str, Callable[[Workbench, Extraction], Shown]] = {
+        "Pattern": _patterns if thesis else _template,
+        "Refinement": _repairs if thesis else _alignment,
+        "Records": _columns,
+    }
+    return later[stage](bench, bench.found)
+
+
+def token_facts(bench: Workbench, place: int) -> Markup:
+    """All that the method knows of one token."""
+    page = bench.subject.page
+    facts = [_path(page, place), f"cluster {bench.run.clusters[place]}"]
+    if bench.result:
+        owners = bench.result.tokens.loc[[place]].dropna()
+        facts += [f"{name} of record {n + 1}" for n, name in owners[["record", "field"]].to_numpy()]
+    if bench.settings.method == "thesis":
+        flags = bench.run.matrix.iloc[place]
+        facts.append(", ".join(flags.index[flags > 0]) or "no features")
+    return f.join([f.bold(f.clip(page.texts[place])), *facts], " · ")
+
+
+def _tokens(page: Page) -> Shown:
+    places = range(len(page.texts))
+    rows = (
+        f.row(place, f.clip(page.texts[place]), _path(page, place), action="token", key=place)
+        for place in places[:_MOST_ROWS]
+    )
+    text = f"{f.counted(len(places), 'token')}: each is the text between two tags. The first ones:"
+    paint = Paint({place: [("", place % 2)] for place in places})
+    return paint, f.paragraph(text) + f.grid(["", "text", "inside"], rows)
+
+
+def _features(bench: Workbench, painted: str) -> Shown:
+    matrix, settings = bench.run.matrix, bench.settings
+    names = [*reversed([*settings.regexes]), *(n for n in matrix if n not in settings.regexes)]
+    painted = painted if painted in names else str(names[0])
+    places = {name: matrix.index[matrix[name] > 0].tolist() for name in names}
+    rows = (
+        f.row(
+            f.entry(name not in settings.without, "use", name),
+            f.button(name, "paint", name, 1 if name == painted else None),
+            len(places[name]),
+            _examples(bench.subject.page, places[name]),
+        )
+        for name in names
+    )
+    panel = f.paragraph("Tick the features to cluster by. Press one to see its tokens.")
+    panel += f.form("regex", "Add feature", regex="regular expression", name="name (optional)")
+    panel += f.grid(["use", "feature", "tokens", "such as"], rows)
+    return Paint({place: [("", 1)] for place in places[painted]}), panel
+
+
+def _kinds(page: Page) -> Shown:
+    kinds = [kind(text) for text in page.texts]
+    paint, table = _groups(page, kinds, "kind")
+    text = (
+        "This method knows a token by its place in the tree, and by its kind of text where place "
+        "does not tell fields apart. To choose or add features, switch to the thesis's method."
+    )
+    return paint, f.paragraph(text) + table
+
+
+def _clusters(bench: Workbench) -> Shown:
+    clusters = bench.run.clusters
+    paint, table = _groups(bench.subject.page, clusters, "cluster")
+    paint.notes = dict(enumerate(clusters))
+    count = f.counted(len(set(clusters) - {-1}), "cluster")
+    if bench.settings.method == "thesis":
+        text = f"{bench.settings.clusterer} put tokens with like features in {count}."
+    else:
+        text = f"Tokens with like places in the tree make {count}."
+    return paint, f.paragraph(text) + table
+
+
+def _patterns(bench: Workbench, found: Extraction) -> Shown:
+    rule, colours = found.rule, _colours(bench.run.clusters)
+    paint = Paint(notes=dict(enumerate(bench.run.clusters)))
+    for number, start in enumerate(rule.occurrences.get(rule.pattern, ()), 1):
+        paint.records[start] = number
+        paint.inks |= {at: [("", colours[c])] for at, c in enumerate(rule.pattern, start)}
+    rows = (
+        f.row(
+            f.bold("in use") if chosen else f.button("use", "pattern", " ".join(map(str, pattern))),
+            f.join(f.ink(cluster, colours[cluster]) for cluster in pattern),
+            count,
+            f.clip(" | ".join(found.page.texts[first : first + len(pattern)])),
+        )
+        for pattern, count, first, chosen in rule.patterns.head(_MOST_PATTERNS).to_numpy()
+    )
+    size = len(rule.pattern)
+    text = (
+        f"A window is valid if no cluster repeats in it, as {rule.shares[size]:.0%} of those of "
+        f"{size} tokens are. The commonest is taken as a record's pattern."
+    )
+    return paint, f.paragraph(text) + f.grid(["", "pattern", "count", "first match"], rows)
+
+
+def _template(bench: Workbench, found: Extraction) -> Shown:
+    best = bench.run.best or found
+    rows = (
+        f.row(
+            f.bold("in use") if other is found else f.button("use", "listing", number),
+            other.listing.size,
+            f.clip(" | ".join(other.records.iloc[0].dropna())),
+        )
+        for number, other in enumerate([best, *best.alternatives])
+    )
+    panel = f.paragraph("The page's listings, best first.") + f.grid(["", "records", "first"], rows)
+    return paint_rows(*listing_rows(found.listing)), panel + f.preformatted(str(found.rule))
+
+
+def _repairs(bench: Workbench, found: Extraction) -> Shown:
+    before, colours = bench.run.clusters, _colours(bench.run.clusters)
+    after = found.listing.refined or before
+    paint = paint_rows(*listing_rows(found.listing))
+    paint.inks = {place: [("", colours[after[place]])] for place in paint.inks}
+    moves = {
+        place: f"{old}→{new}"
+        for place, (old, new) in enumerate(zip(before, after, strict=True))
+        if old != new
+    }
+    paint.notes, paint.styles = dict(moves), dict.fromkeys(moves, "changed")
+    rows = (
+        f.row(move, f.clip(found.page.texts[place]), action="token", key=place)
+        for place, move in list(moves.items())[:_MOST_ROWS]
+    )
+    allowed = f.counted(found.rule.tolerance, "token")
+    text = (
+        f"A window that differs from the pattern in at most {allowed}"
+        f" is made to match. That repaired {f.counted(found.rule.repaired, 'record')}."
+    )
+    return paint, f.paragraph(text) + f.grid(["cluster", "token"], rows)
+
+
+def _alignment(bench: Workbench, found: Extraction) -> Shown:
+    fields, records = listing_rows(found.listing)
+    rows = []
+    for colour, field in enumerate(fields):
+        cells = [record.cells[field] for record in records if field in record.cells]
+        clusters = Counter(bench.run.clusters[place] for cell in cells for place in cell.places)
+        sources = f.clip(" ".join(str(cluster) for cluster, _ in clusters.most_common()))
+        rows.append(f.row(f.ink(field, colour), len(cells), len(records) - len(cells), sources))
+    paint = paint_rows(fields, records)
+    paint.notes = {place: bench.run.clusters[place] for place in paint.inks}
+    text = "Records are aligned to the template. A missing value leaves a gap and shifts nothing."
+    return paint, f.paragraph(text) + f.grid(["column", "filled", "gaps", "from clusters"], rows)
+
+
+def _columns(bench: Workbench, found: Extraction) -> Shown:
+    settings = bench.settings
+    fields, records = listing_rows(found.listing)
+    # A dropped column keeps its colour to itself, so that the others do not change theirs.
+    kept = [
+        record._replace(cells={k: v for k, v in record.cells.items() if k not in settings.dropped})
+        for record in records
+    ]
+    rows = []
+    for column in found.listing.columns:
+        name, example = column.name, f.clip(column.values[0][1], 36) if column.values else ""
+        rows.append(
+            f.row(
+                f.entry(name not in settings.dropped, "keep", name),
+                f.entry(settings.names.get(name, name), "name", name),
+                f.ink(example, fields.index(name)) if name in fields else example,
+            )
+        )
+    text = f"{f.counted(found.listing.size, 'record')}. Rename a column, or untick it to drop it."
+    return paint_rows(fields, kept), f.paragraph(text) + f.grid(["keep", "name", "first"], rows)
+
+
+def _groups(page: Page, groups: Sequence[object], noun: str) -> Shown:
+    """Tokens coloured by group, and a table of the largest groups."""
+    members = defaultdict(list)
+    for place, group in enumerate(groups):
+        members[group].append(place)
+    colours = _colours(groups)
+    rows = (
+        f.row(
+            f.ink(group, colour),
+            len(members[group]),
+            _examples(page, members[group]),
+            action="token",
+            key=members[group][0],
+        )
+        for group, colour in list(colours.items())[:_MOST_ROWS]
+    )
+    inks = {place: [("", colours[group])] for place, group in enumerate(groups) if group != -1}
+    return Paint(inks), f.grid([noun, "tokens", "such as"], rows)
+
+
+def _colours(groups: Sequence[object]) -> dict[object, int]:
+    """The largest groups get the most distinct colours."""
+    return {group: rank for rank, (group, _) in enumerate(Counter(groups).most_common())}
+
+
+def _examples(page: Page, places: list[int]) -> str:
+    middle = len(places) // 2  # a page's first tokens are mostly its menu
+    return f.clip(" | ".join(page.texts[place] for place in places[middle : middle + 3]), 42)
+
+
+def _path(page: Page, place: int) -> str:
+    tags = [node.tag for node in page.tokens[place].ancestors()]
+    return " > ".join(reversed(tags[:3]))

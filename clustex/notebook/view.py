@@ -1,0 +1,65 @@
+"""What the two widgets share: a message line, and controls that follow a state."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ipywidgets import Box, Button, HBox, VBox, Widget
+
+from clustex.errors import ClusTexError
+from clustex.notebook import fragments as f
+from clustex.notebook.pane import Pane
+
+
+class View(VBox):
+    """Subclasses pass each action through `acting`, and show their state in `draw`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("clustex")
+        self.message = Pane("message")
+        self._drawing = False
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Show the state again, after Python has changed it."""
+        self._drawing = True
+        try:
+            self.draw()
+        finally:
+            self._drawing = False
+
+    def acting(self, action: Callable[[Any], object]) -> Callable[[Any], None]:
+        """A handler that shows the text that the action returns, or its error."""
+
+        def handle(argument: Any) -> None:
+            if self._drawing:  # a control is being set to the state, not by the user
+                return
+            try:
+                said = action(argument)
+                self.message.markup = f.join([said] if isinstance(said, str) else [])
+            except ClusTexError as error:
+                self.message.markup = f.paragraph(error, style="fault")
+            self.refresh()
+
+        return handle
+
+    def watch(self, control: Widget, action: Callable[[Any], object]) -> Any:
+        """The control, with the action run on each new value."""
+        control.observe(self.acting(lambda change: action(change.new)), "value")
+        return control
+
+    def button(self, caption: str, action: Callable[[], object], tip: str = "") -> Button:
+        button = Button(description=caption, tooltip=tip)
+        button.on_click(self.acting(lambda _: action()))
+        return button
+
+
+def bar(*controls: Widget) -> Box:
+    return HBox(controls).add_class("clustex-bar")
+
+
+def halves(left: list[Widget], right: list[Widget]) -> Box:
+    sides = [VBox(side).add_class("clustex-half") for side in (left, right)]
+    return HBox(sides).add_class("clustex-halves")
