@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -84,6 +85,13 @@ def test_the_command_says_what_it_scored(tmp_path, monkeypatch, capsys):
     assert f1.shape == (7, 5)
     assert f1.loc["duke", ["printed", "recomputed"]].round(4).tolist() == [0.8572, 0.8629]
     assert f1.loc[["calgary", "buy_com", "marathonguide"], "automatic"].min() > 0.95
+
+
+def test_the_published_counts_of_the_thesis_method_are_current():
+    stored = pd.read_csv(Path(__file__).parents[1] / "experiments/results/reproduction.csv")
+    columns, rows = ["page", "run", "TE", "CE", "TC"], stored["run"] != "default"
+    fresh = clustex.reproduce()
+    assert fresh.loc[rows, columns].to_numpy().tolist() == stored.loc[rows, columns].values.tolist()
 
 
 @pytest.fixture

@@ -84,7 +84,8 @@ def plot_comparison(
     values = means.to_numpy().T.ravel()
     ax.errorbar(values, places.ravel(), xerr=margins, fmt="none", color="black", linewidth=1)
     _write_values(ax, values, places.ravel(), values + np.nan_to_num(margins))
-    return _finish(ax, f"F1, mean of {scores['page'].nunique()} pages", limit=1.08)
+    pages = scores["page"].nunique()
+    return _finish(ax, f"F1, mean of {pages} pages" if pages > 1 else "F1", limit=1.08)
 
 
 def plot_reproduction(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
