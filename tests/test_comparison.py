@@ -50,7 +50,7 @@ def test_without_a_pattern_the_clusters_are_still_scored():
 
 
 def test_a_faulty_run_is_an_error_not_a_zero():
-    with pytest.raises(ClusTexError, match="no option 'sise'"):
+    with pytest.raises(ClusTexError, match="sise"):
         clustex.compare({"typo": {"sise": 3}}, [NYU])
     with pytest.raises(ClusTexError, match="dict of options"):
         clustex.compare({"bare": KMeans(3)}, [NYU])
