@@ -93,7 +93,8 @@ def shop(rng: random.Random) -> tuple[str, Record]:
     r["description"] = " ".join(paragraphs)
     rows = specification(rng, "<tr><th>{}</th><td>{}</td></tr>", r)
     return (
-        f"<main class='product cat-{words(rng, 1, 1)}'>{maybe(rng, '<span class=badge>Sale!</span>')}"
+        f"<main class='product cat-{words(rng, 1, 1)}'>"
+        f"{maybe(rng, '<span class=badge>Sale!</span>')}"
         f"<h1>{r['title']}</h1><p class=price>{wrap('<del>{}</del> ', r['was'])}"
         f"<span class={'special' if r['was'] else 'regular'}>{r['price']}</span></p>"
         f"<p class='stock {r['stock'][:2]}'>{r['stock']}</p><button>Add to cart</button>"
@@ -108,7 +109,8 @@ def utility_classes(rng: random.Random) -> tuple[str, Record]:
     row = "<div class='flex py-2'><div class=w-1>{}</div><div class=w-1>{}</div></div>"
     return (
         f"<div class=mx-auto><div class=mt-4><div class=text-xl>{r['title']}</div>"
-        f"{wrap('<div class=text-sm>{}</div>', r['tagline'])}<div class=font-bold>{r['price']}</div>"
+        f"{wrap('<div class=text-sm>{}</div>', r['tagline'])}"
+        f"<div class=font-bold>{r['price']}</div>"
         f"</div><div class=mt-4>{specification(rng, row, r)}</div></div>"
     ), r
 
@@ -163,7 +165,8 @@ def job(rng: random.Random) -> tuple[str, Record]:
     facts = wrap("<li>{}</li>", r["place"], r["salary"], r["date"])
     return (
         f"<article><h1>{r['title']}</h1><h2>{r['company']}</h2><ul>{facts}</ul>"
-        f"<h2>About the role</h2><div>{body}</div><h2>How to apply</h2><p>Write to us.</p></article>"
+        f"<h2>About the role</h2><div>{body}</div>"
+        "<h2>How to apply</h2><p>Write to us.</p></article>"
     ), r
 
 
@@ -249,7 +252,8 @@ def player(rng: random.Random) -> tuple[str, Record]:
         wrap(f"<li><span>{key}</span>{{}}</li>", r[key]) for key in ["Height", "College", "Born"]
     )
     return (
-        f"<div class=bio><h1>Hoops</h1><h2>{r['name']}</h2><a href=t>{r['team']}</a><ul>{facts}</ul>"
+        f"<div class=bio><h1>Hoops</h1><h2>{r['name']}</h2><a href=t>{r['team']}</a>"
+        f"<ul>{facts}</ul>"
         f"<table><tr><th>Games<th>Points<tr><td>{r['Games']}<td>{r['Points']}</table></div>"
     ), r
 
@@ -341,7 +345,8 @@ def news(rng: random.Random) -> tuple[str, Record]:
     r["body"] = " ".join(texts)
     return (
         f"<article><header><h1>{r['title']}</h1>{wrap('<p>{}</p>', r['lead'])}<div>"
-        f"{wrap('<a rel=author href=a>{}</a> · ', r['author'])}<time>{r['date']}</time></div></header>"
+        f"{wrap('<a rel=author href=a>{}</a> · ', r['author'])}"
+        f"<time>{r['date']}</time></div></header>"
         f"<div class=entry>{body}</div></article>"
     ), r
 
@@ -408,7 +413,8 @@ def car(rng: random.Random) -> tuple[str, Record]:
     r["economy"] = f"{rng.randint(15, 25)} city / {rng.randint(26, 40)} hwy"
     advert = maybe(rng, f"<div><div><a href=x>{name(rng)}</a></div><div>{prose(rng)}</div></div>")
     return (
-        f"<div>{advert}<div><div><h2>{r['model']}</h2></div><div>Starting at <b>{r['price']}</b></div>"
+        f"<div>{advert}<div><div><h2>{r['model']}</h2></div>"
+        f"<div>Starting at <b>{r['price']}</b></div>"
         f"</div>{advert}<div><div><strong>Engine</strong><br>{r['engine']}<br><br><strong>Fuel"
         f"</strong><br>{r['economy']}</div></div></div>"
     ), r

@@ -45,8 +45,10 @@ def with_head(markup):
         gzip.compress(PAGE.encode()),
         CELLS.encode(),
         f"<!-- rows -->\n<tbody>{CELLS}".encode(),
-        b'From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\tboundary="b"'
-        b"\r\n\r\n--b\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"
+        b"From: <Saved by Blink>\r\nMIME-Version: 1.0\r\n"
+        b'Content-Type: multipart/related;\r\n\tboundary="b"'
+        b"\r\n\r\n--b\r\nContent-Type: text/html\r\n"
+        b"Content-Transfer-Encoding: quoted-printable\r\n\r\n"
         + quopri.encodestring(PAGE.encode())
         + b"\r\n--b--\r\n",
     ],
@@ -74,6 +76,12 @@ def test_every_kind_of_source(tmp_path):
 
 def test_plain_text_keeps_its_angle_brackets():
     assert clustex.parse(b"Jo <jo@example.org> 1 < 2").texts == ["Jo <jo@example.org> 1 < 2"]
+
+
+def test_plain_text_pasted_from_a_page_or_a_terminal():
+    text = "Name   Town\nAnna   Oslo\nBo     Malmo\nCarl   Bergen\n"
+    pasted = text.replace("Name   ", "\x1b[1mName\x1b[0m\xa0\xa0\xa0")
+    assert clustex.extract(pasted.encode()).records.equals(clustex.extract(text.encode()).records)
 
 
 def test_a_download_cut_short_keeps_its_records_and_says_so():

@@ -22,6 +22,7 @@ _EMPTY_SWALLOWER = re.compile(
 )
 _EMPTY_ELEMENT = re.compile(_EMPTY.format(r"(?!br\b|img\b)[a-z][a-z0-9]*+"))
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[|</script|</style).)*?)\]\]>", re.DOTALL)
+_TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PAGE_END = re.compile(r"</(html|body)", re.IGNORECASE)
 _SHELL_LETTERS = 200
 
@@ -33,6 +34,7 @@ def as_html(text: str) -> str:
     ('<pre>a &lt;b@c.org&gt;', '<table><tr><td>1', '<title></title><p>a')
     """
     if not _MARKUP.search(text):
+        text = _TERMINAL_COLOURS.sub("", text).replace("\xa0", " ")
         return f"<pre>{escape(text, quote=False)}"
     if _TABLE_PART.match(text):
         text = f"<table>{text}"

@@ -13,7 +13,7 @@ Values = list[tuple[str, int, int]]  # text, first token, end
 LINE, LIFTED = "#line", "#lifted"
 _DEEPEST = 150
 _WIDEST = 80
-_AMOUNT = re.compile(r"\W{0,2}\d+(?:[.,]\d+| ?[.,]\d\d)*\W{0,2}")
+_AMOUNT = re.compile(r"\W{0,2}\d+(?: ?[.,]\d+)*\W{0,2}")
 _JOINING = re.compile(r",? ?(&|[a-z]{1,3})")
 _NAMING = {"itemprop": "@", "property": "@", "id": "#"} | {
     f"data-{name}": "#" for name in ("field", "qa", "test", "test-id", "testid")
