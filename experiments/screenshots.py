@@ -31,9 +31,12 @@ def main() -> None:
         sys.exit(reason)
     with tempfile.TemporaryDirectory() as home, lab.running(Path(home)) as jupyter:
         widget = jupyter.open("import clustex\nclustex.label('columbia', labeller='Your name')")
+        widget.locator(".clustex-fields [data-action='name']").first.fill("course_code")
+        widget.page.keyboard.press("Enter")
+        expect(widget.locator(".clustex-records")).to_contain_text("course_code")
         widget.locator(".clustex-records tr[data-key='2'] td").nth(1).click()
         widget.get_by_role("button", name="Reviewed to here").click()
-        expect(widget).to_contain_text("Saved in")
+        expect(widget).to_contain_text("3 of")
         widget.locator(".clustex-page").get_by_text("K. Nakamura").first.click()
         expect(widget.get_by_label("Text", exact=True)).to_have_value("K. Nakamura")
         shoot(widget, folder / "label.png")

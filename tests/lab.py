@@ -39,7 +39,7 @@ class Lab:
         self.page.goto(f"{self.address}/doc/tree/{name}?reset&token={self._token}")
         self.wait_for_kernel()
         self.command("notebook:run-all-cells")
-        widget = self.page.locator(".clustex")
+        widget = self.page.locator(".clustex").first
         self.page.locator(".clustex-token, .jp-RenderedText:has-text('Error')").first.wait_for()
         assert widget.count() == 1, self.page.locator(".jp-OutputArea").inner_text()
         return widget
@@ -60,7 +60,9 @@ class Lab:
 
     def theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for(state="attached")
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for(
+            state="attached"
+        )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def _stop_kernels(self):

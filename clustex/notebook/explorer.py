@@ -13,23 +13,16 @@ from clustex.notebook import fragments as f
 from clustex.notebook.page_markup import PageMarkup
 from clustex.notebook.pane import Event, Pane
 from clustex.notebook.reports import records_panel, scores_panel, wrong_tokens
-from clustex.notebook.settings import CLUSTERERS, METHODS
+from clustex.notebook.settings import CHOICES
 from clustex.notebook.stages import show_stage, token_facts
 from clustex.notebook.subject import Subject, bundled_names, open_subject, upload_subject
 from clustex.notebook.view import View, bar, halves
 from clustex.notebook.workbench import Workbench
-from clustex.page.presets import FEATURE_SETS
 from clustex.page.source import Source
 
 STAGES = ("Tokens", "Features", "Clusters", "Pattern", "Refinement", "Records")
 _COUNTS = (0, *range(2, 26))  # 0 leaves the choice to the method
-_CHOICES: dict[str, tuple[str, Any]] = {
-    "method": ("Method", METHODS),
-    "features": ("Features", tuple(FEATURE_SETS)),
-    "clusterer": ("Clusterer", CLUSTERERS),
-    "classes": ("Classes", _COUNTS),
-    "size": ("Pattern size", _COUNTS),
-}
+_CHOICES = {**CHOICES, "classes": _COUNTS, "size": _COUNTS}
 
 
 def explore(
@@ -72,21 +65,20 @@ class Explorer(View):
         self.panel = Pane("stage", {"token": self._inspect} | self._panel_actions())
         self.scores = Pane("scores", {"token": self._inspect})
         self.table, self.python = Pane("table"), Pane("python")
-        self.table_file = Text("records.csv", continuous_update=False)
-        self.wrapper_file = Text("wrapper.json", continuous_update=False)
+        self.table_file = _file_box("records.csv")
+        self.wrapper_file = _file_box("wrapper.json")
         self.overwrite = Checkbox(description="Overwrite", indent=False)
         self.export_table = self.button("Export table", lambda: self._export(wrapper=False))
         self.export_wrapper = self.button("Export wrapper", lambda: self._export(wrapper=True))
         self.notes = Pane("status")
         exports = [self.table_file, self.export_table, self.wrapper_file, self.export_wrapper]
         self.children = [
-            bar(self.pages, self.upload_page, self.upload_labels, self.stage),
+            bar(self.pages, self.upload_page, self.upload_labels, *exports, self.overwrite),
             bar(*self.choices.values()),
-            self.message,
+            bar(self.stage, self.message),
             self.notes,
             halves([self.page, self.facts], [self.panel, self.scores]),
             Tab([self.table, self.python], titles=["Table", "Python"]),
-            bar(*exports, self.overwrite),
         ]
         self.refresh()
 
@@ -123,7 +115,7 @@ class Explorer(View):
         self.pages.value = subject.bundled or subject.title
         for name, control in self.choices.items():
             value = getattr(settings, name) or 0
-            control.options = {str(v or "auto"): v for v in [*_CHOICES[name][1], value]}
+            control.options = {str(v or "auto"): v for v in [*_CHOICES[name], value]}
             control.value = value
             control.disabled = name != "method" and settings.method != "thesis"
         self.choices["classes"].disabled |= settings.clusterer == "HDBSCAN"
@@ -134,7 +126,7 @@ class Explorer(View):
         self.facts.markup = token_facts(self.bench, places[0]) if places else hint
 
     def _dropdown(self, name: str) -> Dropdown:
-        control = Dropdown(description=_CHOICES[name][0])
+        control = Dropdown(description="Pattern size" if name == "size" else name.capitalize())
         return self.watch(control, lambda value: self.bench.change(**{name: value or None}))
 
     def _uploader(self, caption: str, take: Callable[[str, bytes], None]) -> FileUpload:
@@ -186,3 +178,8 @@ class Explorer(View):
         self.bench.export(path, wrapper, self.overwrite.value)
         self.overwrite.value = False
         return f"Wrote {path}."
+
+
+def _file_box(name: str) -> Text:
+    # Sent only on leaving the box, the name cannot arrive after the click that follows it.
+    return Text(name, continuous_update=False, layout={"width": "115px"})

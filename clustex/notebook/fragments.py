@@ -36,17 +36,18 @@ def ink(text: object, colour: int) -> Markup:
     return Markup('<span class="clustex-ink {}">{}</span>').format(colour_class(colour), text)
 
 
-def meter(share: float, colour: int) -> Markup:
+def meter(share: float) -> Markup:
     """A bar with its value."""
-    return Markup('<span class="clustex-meter {}" style="--share:{:.1%}">{:.3f}</span>').format(
-        colour_class(colour), share, share
-    )
+    bar = Markup('<span class="clustex-meter" style="--share:{0:.1%}">{0:.3f}</span>')
+    return bar.format(share)
 
 
-def button(text: object, action: str, key: object, colour: int | None = None) -> Markup:
-    return Markup('<button class="{}" data-action="{}" data-key="{}">{}</button>').format(
-        "" if colour is None else colour_class(colour), action, key, text
-    )
+def button(
+    text: object, action: str, key: object, colour: int | None = None, tip: str = ""
+) -> Markup:
+    return Markup(
+        '<button class="{}" data-action="{}" data-key="{}" title="{}">{}</button>'
+    ).format("" if colour is None else colour_class(colour), action, key, tip, text)
 
 
 def entry(value: str | bool, action: str, key: object) -> Markup:

@@ -25,7 +25,6 @@ from clustex.page.source import Source
 _COMMANDS: dict[str, tuple[str, str, Callable[[Session], None]]] = {
     "a": ("Select alike", "Select all tokens like these", Session.select_alike),
     "0": ("No field", "Take the tokens out of their field", Session.unassign),
-    "c": ("Carry down", "Share this heading with the records below", Session.carry_down),
     "s": ("Split here", "Start a record at this token", Session.split),
     "j": ("Join", "Join this record to the one before", Session.join),
     "x": ("Delete record", "This is not a record", Session.delete),
@@ -60,17 +59,13 @@ class Labeller(View):
         self.file, self.session = file, file.session
         self._layout = PageMarkup(file.subject.page)
         self._drawn: Step | None = None
-        self._shown_path: Path | None = None
+        self._shown_path: tuple[Path | None, str] = None, ""
         self._shown_selection: list[int] | None = None
 
         self.name = Text(file.labeller, description="Labeller", continuous_update=False)
         self.watch(self.name, lambda name: setattr(file, "labeller", name.strip()))
         self.path = Text(description="File", continuous_update=False)
-        self.save = self.button("Save", lambda: file.save(self.path.value.strip()))
-        self.commands = {
-            key: self.button(caption, lambda key=key: self._run(key), f"{tip} ({key})")  # type: ignore[misc]
-            for key, (caption, tip, _) in _COMMANDS.items()
-        }
+        self.save = self.button("Save", self._save)
         self.part = Text(
             description="Text",
             placeholder="click a token; trim its text here to label only a part",
@@ -80,12 +75,17 @@ class Labeller(View):
         actions = {name: self.acting(action) for name, action in self._actions().items()}
         self.page, self.fields = Pane("page", actions), Pane("fields", actions)
         self.records, self.status = Pane("records", actions), Pane("status")
+        # A pane, so that keys still reach the session after a button is pressed.
+        self.commands = Pane("commands", actions)
+        self.commands.markup = f.join(
+            f.button(f"{caption} ({key})", "press", key, tip=tip)
+            for key, (caption, tip, _) in _COMMANDS.items()
+        )
         self.children = [
             bar(self.name, self.path, self.save),
-            bar(*self.commands.values()),
-            self.status,
+            self.commands,
+            bar(self.status, self.message),
             halves([self.page, bar(self.part)], [self.fields, self.records]),
-            self.message,
         ]
         self.refresh()
         waiting = [
@@ -106,22 +106,21 @@ class Labeller(View):
 
     def draw(self) -> None:
         session = self.session
-        if self._drawn is not session.step:
+        if edited := self._drawn is not session.step:
             self._drawn = session.step
             self.page.markup = self._layout.painted(paint_rows(session.fields, session.rows))
             self.fields.markup = _fields_panel(session)
             self.records.markup = _records_panel(session)
         # These two boxes keep what was typed in them until what they stand for changes.
-        if self._shown_selection != session.selected:
+        if edited or self._shown_selection is not session.selected:
             self._shown_selection = self.page.selected = session.selected
             self.part.value = whole_cell(session.page, session.selected).text
-        if self._shown_path != (path := self.file.path):
-            self._shown_path, here = path, Path.cwd()
+        if self._shown_path[0] != (path := self.file.path):
+            here = Path.cwd()
             self.path.value = str(path.relative_to(here) if path.is_relative_to(here) else path)
+            self._shown_path = path, self.path.value
         self.records.selected = numbers = session.selected_rows
         self.records.anchor = numbers[0] if numbers else -1
-        self.commands["z"].disabled = not session.can_undo
-        self.commands["y"].disabled = not session.can_redo
         self.status.markup = _status(self.file)
 
     def __repr__(self) -> str:
@@ -134,25 +133,26 @@ class Labeller(View):
             "row": lambda event: self._show_row(int(event.key)),
             "press": self._press,
             "assign": lambda event: session.assign(event.key, self.part.value),
+            "heading": lambda event: session.carry_down(event.key),
             "name": self._rename,
             "drop": lambda event: session.drop_field(event.key),
             "add": lambda event: session.add_field(event.value["name"]),
             "review": lambda event: session.review([int(event.key)], event.value),
         }
 
-    def _run(self, key: str) -> None:
-        _COMMANDS[key][2](self.session)
+    def _save(self) -> None:
+        typed = self.path.value.strip()
+        self.file.save(None if typed == self._shown_path[1] else typed)
 
     def _press(self, event: Event) -> None:
         key, fields = event.key.lower(), self.session.fields
         by_digit = dict(zip("123456789", fields, strict=False))
-        if event.control:  # the browser's own shortcuts, but for undo and redo
-            if key in ("y", "z"):
-                self._run("y" if event.shift else key)
-        elif key in by_digit:
+        if event.control:  # of the usual shortcuts, only undo and redo are ours
+            key = ("y" if event.shift else key) if key in ("y", "z") else ""
+        if key in by_digit:
             self.session.assign(by_digit[key], self.part.value)
         elif key in _COMMANDS:
-            self._run(key)
+            _COMMANDS[key][2](self.session)
 
     def _rename(self, event: Event) -> str:
         before = len(self.session.fields)
@@ -170,13 +170,14 @@ def _fields_panel(session: Session) -> Markup:
     rows = (
         f.row(
             f.button(f"Assign ({colour + 1})" if colour < 9 else "Assign", "assign", name, colour),
+            f.button("As heading", "heading", name, colour, "For all the records below"),
             f.entry(name, "name", name),
             filled[name],
             f.button("Drop", "drop", name),
         )
         for colour, name in enumerate(session.fields)
     )
-    table = f.grid(["selected tokens", "field", "records", ""], rows)
+    table = f.grid(["selection", "", "field", "records", ""], rows)
     return table + f.form("add", "Add field", name="name of a new field")
 
 

@@ -38,14 +38,6 @@ class Session:
         return self.step.rows
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._done)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
-
-    @property
     def selected_rows(self) -> list[int]:
         """The records that own a selected token, or else have one between their own."""
         if self._picked is not None:
@@ -119,9 +111,10 @@ class Session:
         places = set(self._tokens())
         self._commit(without_tokens(self.page, row, places) for row in self.rows)
 
-    def carry_down(self) -> None:
-        """Make each selected value a heading: the records below it share it."""
-        self._commit(carry_down(self.rows, set(self._tokens())))
+    def carry_down(self, field: str) -> None:
+        """Take the selected tokens as headings: the records below each share it as this field."""
+        self._require_field(field)
+        self._commit(carry_down(self.page, self.rows, self._tokens(), field))
 
     def split(self) -> None:
         """Start a record at the first selected token."""

@@ -77,7 +77,8 @@ function render({ model, el }) {
   });
   box.addEventListener("keydown", (event) => {
     if (event.target.type !== "text") {
-      if (!event.altKey) report({ action: "press", key: event.key }, modifiers(event));
+      if (event.altKey || event.key.length > 1) return;
+      report({ action: "press", key: event.key }, modifiers(event));
     } else if (event.key === "Enter") {
       edit(event.target);
     }

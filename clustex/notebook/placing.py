@@ -45,26 +45,25 @@ def place_tokens(
     return result
 
 
-def carry_down(rows: Sequence[Row], places: set[int]) -> list[Row]:
-    """The rows with each value at these places given to those below, as far as the field's next."""
-    starts = [own[0] if own else -1 for own in own_places(rows)]
-    values = {(field, cell) for row in rows for field, cell in row.cells.items() if cell.places}
-    fields = {field for field, cell in values if not places.isdisjoint(cell.places)}
-    if not fields:
-        raise ClusTexError("give the heading a field first")
-    result = list(rows)
-    for field in fields:
-        headings = sorted((cell.places, cell) for name, cell in values if name == field)
-        firsts = [at[0] for at, _ in headings]
-        for number, row in enumerate(result):
-            above = bisect_right(firsts, starts[number]) - 1
-            if above < 0 or places.isdisjoint(headings[above][0]):
-                continue
-            heading = {field: headings[above][1]}
-            # A heading that stood as a record of its own is now in those below.
-            result[number] = (
-                Row({}) if row.cells == heading else row._replace(cells=heading | row.cells)
-            )
+def carry_down(page: Page, rows: Sequence[Row], places: list[int], field: str) -> list[Row]:
+    """The rows with each line of these tokens as `field` of those below, down to the next."""
+    taken = set(places)
+    runs: list[list[int]] = []
+    for place in places:
+        if place - 1 not in taken or page.starts_line(place):
+            runs.append([])
+        runs[-1].append(place)
+    rest = [without_tokens(page, row, taken) for row in rows]
+    headings = {run[0]: whole_cell(page, run) for run in runs}
+    others = {row.cells[field].places[:1] for row in rest if field in row.cells}
+    starts = sorted({*headings, *(place for first in others for place in first)})
+    result = []
+    for row, own in zip(rest, own_places(rest), strict=True):
+        above = bisect_right(starts, own[-1]) - 1 if own else -1
+        heading = headings.get(starts[above]) if above >= 0 else None
+        result.append(row._replace(cells=row.cells | {field: heading}) if heading else row)
+    if result == rest:
+        raise ClusTexError("there is no record below the selected heading")
     return result
 
 

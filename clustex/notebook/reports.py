@@ -53,7 +53,7 @@ def records_panel(bench: Workbench) -> Markup:
 
 
 def _meters(scores: pd.Series) -> list[Markup]:
-    return [f.meter(float(scores[name]), colour) for colour, name in enumerate(_MEASURES)]
+    return [f.meter(float(scores[name])) for name in _MEASURES]
 
 
 def _wrong_table(wrong: pd.DataFrame) -> Markup:

@@ -1,5 +1,6 @@
 """What can be set in the workbench, as options of extract() and as Python."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 from clustex.errors import ClusTexError
 from clustex.notebook.subject import Subject
 from clustex.page.features import Features
+from clustex.page.presets import FEATURE_SETS
 
-METHODS = ("structure", "thesis")
 CLUSTERERS = ("AutoClass", "X-means", "k-means", "Gaussian mixture", "agglomerative", "HDBSCAN")
+CHOICES = {"method": ("structure", "thesis"), "features": (*FEATURE_SETS,), "clusterer": CLUSTERERS}
 NEED_COUNT = ("k-means", "Gaussian mixture", "agglomerative")
 QUADRATIC = ("agglomerative", "HDBSCAN")
 
@@ -31,6 +33,16 @@ class Settings:
     # By the names that the method gave the columns.
     names: Mapping[str, str] = field(default_factory=dict)
     dropped: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, allowed in CHOICES.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise ClusTexError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+        for name, regex in self.regexes.items():
+            try:
+                re.compile(regex)
+            except (re.error, OverflowError, RecursionError, TypeError) as error:
+                raise ClusTexError(f"{name} is a bad regular expression: {error}") from None
 
     @property
     def offered(self) -> list[str | Mapping[str, str]]:
@@ -67,8 +79,6 @@ class Settings:
             "agglomerative": lambda: AgglomerativeClustering(count),
             "HDBSCAN": lambda: HDBSCAN(copy=True),
         }
-        if self.clusterer not in makers:
-            raise ClusTexError(f"clusterer must be one of {', '.join(CLUSTERERS)}")
         return makers[self.clusterer]()
 
 

@@ -188,7 +188,8 @@ def _columns(bench: Workbench, found: Extraction) -> Shown:
     ]
     rows = []
     for column in found.listing.columns:
-        name, example = column.name, f.clip(column.values[0][1], 36) if column.values else ""
+        name, values = column.name, column.values
+        example = f.clip(values[len(values) // 2][1], 32) if values else ""
         rows.append(
             f.row(
                 f.entry(name not in settings.dropped, "keep", name),
@@ -197,7 +198,7 @@ def _columns(bench: Workbench, found: Extraction) -> Shown:
             )
         )
     text = f"{f.counted(found.listing.size, 'record')}. Rename a column, or untick it to drop it."
-    return paint_rows(fields, kept), f.paragraph(text) + f.grid(["keep", "name", "first"], rows)
+    return paint_rows(fields, kept), f.paragraph(text) + f.grid(["keep", "name", "such as"], rows)
 
 
 def _groups(page: Page, groups: Sequence[object], noun: str) -> Shown:

@@ -50,8 +50,8 @@ class View(VBox):
         control.observe(self.acting(lambda change: action(change.new)), "value")
         return control
 
-    def button(self, caption: str, action: Callable[[], object], tip: str = "") -> Button:
-        button = Button(description=caption, tooltip=tip)
+    def button(self, caption: str, action: Callable[[], object]) -> Button:
+        button = Button(description=caption)
         button.on_click(self.acting(lambda _: action()))
         return button
 

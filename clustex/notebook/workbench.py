@@ -135,8 +135,6 @@ def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
     if "features" in changes:
         stale["without"] = tuple(name for name in settings.without if name in settings.regexes)
     settings = replace(settings, **stale | changes)
-    if not isinstance(settings.features, str):
-        raise ClusTexError("features must be the name of a set; add to it with regexes=")
     if settings.clusterer == "HDBSCAN":
         return replace(settings, classes=None)
     if settings.clusterer in NEED_COUNT and not settings.classes:
