@@ -46,7 +46,7 @@ def find_groups(
     if count is not None and not callable(count):
         raise ClusTexError(f"count must be a function of one or two names, not {count!r}")
     mentions = Mentions(documents)
-    words = [name_words(document) for document in documents]
+    words = name_words(documents)
     candidates, identifiers = [], {}
     for page, counts in enumerate(words):
         if clusters := name_clusters(counts):
@@ -161,9 +161,9 @@ def make_coherent(
 
 
 def context_similarity(a: str, b: str, count: Count) -> float:
-    """Of the documents that mention either name, the share that mention both."""
+    """Of the documents that mention either name, the share that mention both; one is chance."""
     both = count(a, b)
-    return both / (count(a) + count(b) - both) if both else 0
+    return both / (count(a) + count(b) - both) if both > 1 else 0
 
 
 def validate_and_improve(

@@ -1,5 +1,6 @@
 """group(): run a method on pages or on a table of them."""
 
+import gc
 import inspect
 import os
 from importlib import import_module
@@ -40,7 +41,13 @@ def group(
     if unknown := sorted(options.keys() - set(known)):
         raise ClusTexError(f"method {method!r} has no option {unknown[0]!r}")
     documents = _read(pages, title, encoding, with_places=method == "allright")
-    return Groups(documents, *find_groups(documents, **options))
+    collecting = gc.isenabled()
+    gc.disable()  # it would scan millions of small live objects again and again
+    try:
+        return Groups(documents, *find_groups(documents, **options))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _read(pages: Any, title: str | None, encoding: str | None, with_places: bool) -> list[Document]:

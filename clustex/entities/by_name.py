@@ -1,6 +1,7 @@
 """The default method: find each title's name, merge alike names, split by specifications."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 import pandas as pd
@@ -47,7 +48,7 @@ def find_groups(
     for members in average_linkage([len(n.pages) for n in names.all], likeness, settings.same):
         merged = [names.all[member] for member in sorted(members)]
         usual = max(merged, key=lambda name: len(name.pages))
-        spelt = _as_written(usual.words, min((titles[p] for p in usual.pages), key=_plainest))
+        spelt = _as_written(usual.words, _plainest(Counter(titles[p] for p in usual.pages)))
         reasons = {
             page: reason
             for name in merged
@@ -64,8 +65,8 @@ def find_groups(
     return groups, lambda: _steps(vocabulary, names, likeness, steady)
 
 
-def _plainest(title: str) -> tuple[bool, int, str]:
-    return title.isupper() or title.islower(), len(title), title
+def _plainest(titles: Counter[str]) -> str:
+    return min(titles, key=lambda t: (t.isupper() or t.islower(), -titles[t], len(t), t))
 
 
 def _as_written(words: Words, title: str) -> str:
@@ -90,8 +91,10 @@ def _reason(name: Name, usual: Name, merged: list[Name], matcher: Matcher) -> st
     reason = f'named "{" ".join(name.words)}"'
     if name is usual:
         return reason
-    others = [usual, *(other for other in merged[:20] if other is not name)]
-    likeness, partner = max(((matcher.likeness(name, o), o) for o in others), key=lambda x: x[0])
+    partner = usual
+    if not (likeness := matcher.likeness(name, usual)):
+        scored = ((matcher.likeness(name, other), other) for other in merged if other is not name)
+        likeness, partner = max(scored, key=lambda pair: pair[0])
     code = matcher.shared_code(name, partner)[1]
     reason += f', like "{" ".join(partner.words)}" ({likeness:.2f})'
     return f"{reason}; both give the code {code}" if code else reason

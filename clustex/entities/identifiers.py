@@ -1,7 +1,7 @@
 """AllRight's first half: PREPARE, X-MEANS, SELECT and TRANSFORM give each page an identifier."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from math import fsum
@@ -42,8 +42,21 @@ class Mentions:
         return len(set.intersection(*pages))
 
 
-def name_words(document: Document) -> Counts:
-    """The words that may name the page, in the title's order and then as they first appear."""
+def name_words(documents: Sequence[Document]) -> list[Counts]:
+    """The words that may name each page. One on nearly all of a site is a stop word there."""
+    found = [_count(document) for document in documents]
+    sizes = Counter(document.site for document in documents)
+    uses = Counter(
+        (d.site, word) for d, words in zip(documents, found, strict=True) for word in words
+    )
+    return [
+        {w: v for w, v in words.items() if uses[d.site, w] < max(5, 0.8 * sizes[d.site])} or words
+        for d, words in zip(documents, found, strict=True)
+    ]
+
+
+def _count(document: Document) -> Counts:
+    """In the title's order, and then as the words first appear."""
     places = document.places or {"title": document.title}
     counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(PLACES))
     for at, place in enumerate(PLACES):

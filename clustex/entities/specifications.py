@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from math import comb, fsum, isclose
 
 from clustex.entities.vocabulary import Vocabulary
-from clustex.entities.words import BREAK, Words, is_code, quantity, shape, split
+from clustex.entities.words import BREAK, Words, is_code, is_plain, quantity, shape, split
 
 Values = tuple[float | str, ...]
 Facts = dict[str, Values]  # a unit or a code's shape -> its values in order of mention
@@ -31,12 +31,13 @@ class Specifications:
         self._read = cache(self._read_value)
         self._fact = cache(self._read_word)
         self.facts = list(map(self._facts, vocabulary.titles, vocabulary.names, tables))
-        self.captions = self._identifying_captions(tables, models)
+        captions = self._identifying_captions(tables, models)
         self.codes = [
             {
                 code
-                for caption in self.captions & table.keys()
-                for code in self._read(table[caption])[0]
+                for caption, value in table.items()
+                for code in self._read(value)[0]
+                if caption in captions or is_bar_code(code)
             }
             for table in tables
         ]
@@ -47,29 +48,39 @@ class Specifications:
             number, unit = quantity(word) or (0, "")
             factor, unit = _CONVERSIONS.get(unit, (1, unit))
             return (unit, number * factor) if unit else None
-        if word in self._vocabulary.loose and 3 < len(word) < 7 and is_code(word):
-            return None if word.isdigit() else (f"{shape(word)}{len(word)}", word)
+        if 3 < len(word) < 7 and is_code(word) and not word.isdigit():
+            return f"{shape(word)}{len(word)}", word
         return None
 
     def _read_value(self, value: str) -> tuple[set[str], Words]:
         """A table value's possible identifiers, and its words that are descriptive codes."""
         words = split(value[:_LONGEST_VALUE])
+        if is_plain("".join(words)):
+            return set(), ()
         codes = {
             word.lstrip("0")
             for word in {*words, "".join(words)}
             if word.isalnum() and is_code(word) and len(value) < _LONGEST_VALUE
             if (len(word) > 6 if word.isdigit() else not self._vocabulary.is_measure(word))
         }
-        return codes, tuple(w for w in words if (fact := self._fact(w)) and fact[1] == w)
+        # Tables are full of stray codes: take those that titles use too, or that follow a series.
+        descriptive = (
+            word
+            for before, word in pairwise((BREAK, *words))
+            if word in self._vocabulary.loose or (len(before) == 2 and shape(before) == "a0")
+        )
+        return codes, tuple(w for w in descriptive if (fact := self._fact(w)) and fact[1] == w)
 
     def _facts(self, title: Words, name: Words, table: Mapping[str, str]) -> Facts:
         facts: Facts = {}
+        loose = self._vocabulary.loose
         words = [
             BREAK,
-            *title,
+            *(w if w in loose or len(w) < 4 or w.isdigit() else BREAK for w in title),
             BREAK,
-            *(w for value in table.values() for w in self._read(value)[1]),
         ]
+        for caption in sorted(table):
+            words += self._read(table[caption])[1]
         for at, fact in enumerate(map(self._fact, words)):
             if fact is None or words[at] in name:
                 continue
@@ -103,6 +114,17 @@ class Specifications:
                 same[caption].append(count * (owners[code][model] - 1) / (totals[code] - 1))
         captions = {caption for caption, _, _ in stated}
         return {c for c in captions if fsum(same[c]) + 2 >= 0.6 * (recurring[c] + 2)}
+
+
+def is_bar_code(code: str) -> bool:
+    """Whether this is a UPC, EAN or ISBN with the right check digit. Leading zeros may be gone.
+
+    >>> is_bar_code("9780306406157"), is_bar_code("9780306406158")
+    (True, False)
+    """
+    if not (10 < len(code) < 15 and code.isdecimal()):
+        return False
+    return (sum(map(int, code[::-2])) + 3 * sum(map(int, code[-2::-2]))) % 10 == 0
 
 
 def agree(ours: Values, theirs: Values) -> bool:

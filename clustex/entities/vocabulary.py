@@ -6,11 +6,13 @@ after the name has ended. Names and such loose words are therefore learnt from e
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from functools import cache
+from itertools import chain, pairwise, takewhile
 
 from clustex.entities.settings import Settings
 from clustex.entities.words import (
     BREAK,
+    REMARKS,
     Words,
     is_code,
     is_long_code,
@@ -38,7 +40,7 @@ class Vocabulary:
     ) -> None:
         words = [split(title) for title in titles]
         self.units = learn_units(words, values)
-        self.titles = respell(words, self.units)
+        self.titles = _join_subtitles(respell(words, self.units), sites)
         self._sites = sites
         self._distinct = [tuple(dict.fromkeys(title)) for title in self.titles]
         self._counts = self._by_site(self._distinct)
@@ -53,7 +55,7 @@ class Vocabulary:
             self.loose = self._fixed | {
                 word
                 for word, late in self.late.items()
-                if late > (settings.loose if word.isalpha() else _MOSTLY)
+                if late > (settings.loose if word.isalpha() or len(word) < 3 else _MOSTLY)
                 and len(word) > (3 if word.isdigit() else 1)
                 and opening[word] < 0.3
             }
@@ -61,6 +63,11 @@ class Vocabulary:
             continued = self._share(map(_continued, phrases))
             self.stems = {word for word, share in continued.items() if share > _MOSTLY}
             self._leading = self._share(map(self._first_coded, phrases))
+            self._models = {
+                w
+                for w, share in self._leading.items()
+                if share > 0.5 and is_long_code(w) and self.uses[w] > 1
+            }
             self._shops = self._learn_shops(phrases)
             names = list(map(self._name, phrases, self.titles))
             self.late = self._share(map(_after, names, self._distinct))
@@ -134,13 +141,13 @@ class Vocabulary:
         """The stretches between loose words.
 
         Without a number to end on, only punctuation or a measure ends one: a book's title goes on
-        after "and the".
+        after a common word, and may start with one.
         """
         phrases: list[Words] = []
         phrase: list[str] = []
         loose, plain, numbered, paused = self.loose, self.plain, False, False
         for at, word in enumerate(title):
-            if word in loose:
+            if word in loose and (at or word in self._fixed or not plain.issuperset(title)):
                 if not numbered and word not in self._fixed:
                     paused = bool(phrase)
                     continue
@@ -167,12 +174,11 @@ class Vocabulary:
 
     def _learn_shops(self, phrases: list[list[Words]]) -> set[Words]:
         """Opening phrases that several other models follow, as a shop's name is followed."""
-        models = {w for w, share in self._leading.items() if share > 0.5 and is_long_code(w)}
         opened = Counter(title[0] for title in phrases if title)
         followed: dict[Words, set[str]] = defaultdict(set)
         for first, *rest in filter(None, phrases):
             if opened[first] > 3 and not self.plain.issuperset(first):
-                followed[first].update(models.intersection(chain(*rest)).difference(first))
+                followed[first].update(self._models.intersection(chain(*rest)).difference(first))
         return {
             first for first, found in followed.items() if len(found) > max(3, opened[first] / 2)
         }
@@ -184,7 +190,13 @@ class Vocabulary:
         first = phrases[0]
         if len(phrases) > 1 and first in self._shops:
             return self._name(phrases[1:], title)
-        if len(first) > 1 and (any(map(self._is_model, first)) or not self._goes_on(first[-1])):
+        if len(first) > 1 and any(map(self._is_model, first)):
+            return first
+        if (
+            len(first) > 1
+            and not self._goes_on(first[-1])
+            and self._models.isdisjoint(chain(*phrases))
+        ):
             return first
         coded = [phrase for phrase in phrases if any(map(is_code, phrase))]
         if coded:
@@ -212,16 +224,60 @@ class Vocabulary:
     def _model_odds(self, word: str) -> float:
         if not is_code(word):
             return 0
-        doubts = word.isdigit() + (word in self.stems)
-        return round(self._leading[word] ** 2 * self.uses[word] * 0.3**doubts, 9)
+        doubts = word.isdigit() + (word in self.stems) + (len(word) < 3)
+        return round(
+            (self._leading[word] + 0.3) ** 2
+            * (1 - self.late[word] / 2)
+            * self.uses[word]
+            * 0.3**doubts,
+            9,
+        )
 
     def _from_brand(self, name: Words) -> Words:
         """The name without sales talk before its brand."""
         for at in range(len(name) - 2, 0, -1):
             known = name[at] in self.brands and self.uses[name[at]] > 0.3 * self.uses[name[0]]
+            # "Children of Dune" is no remark on Dune.
+            known = known and (self.uses[name[at]] >= 10 or not self.plain.issuperset(name))
             if known and not any(map(is_code, name[:at])):
                 return name[at:]
         return name
+
+
+def _join_subtitles(titles: list[Words], sites: Sequence[str]) -> list[Words]:
+    """Drop the break after a shop's, brand's or series' name, as in "Star Wars: Thrawn".
+
+    Such a name has no digit, and one site follows it with several phrases peculiar to it.
+    """
+    openings: dict[tuple[str, Words], list[int]] = defaultdict(list)
+    for page, title in enumerate(titles):
+        if BREAK in title[1:] and all(map(is_plain, opening := title[: title.index(BREAK, 1)])):
+            openings[sites[page], opening].append(page)
+    holders: dict[str, set[int]] = defaultdict(set)
+    for page, title in enumerate(titles if openings else ()):
+        for word in title:
+            holders[word].add(page)
+
+    @cache
+    def peculiar(word: str, to: str) -> bool:
+        return is_plain(word) and 2 * len(holders[word] & holders[to]) > len(holders[word])
+
+    titles = list(titles)
+    for (site, opening), pages in openings.items():
+        phrases = {}
+        for page in pages:
+            phrase = tuple(takewhile(BREAK.__ne__, titles[page][len(opening) + 1 :]))
+            if all(is_plain(word) or quantity(word) for word in phrase):
+                phrases[page] = phrase
+        subtitles = sum(
+            REMARKS.isdisjoint(phrase[:1] + phrase[-1:])
+            and any(peculiar(word, opening[-1]) for word in phrase if word not in opening)
+            for phrase in set(phrases.values())
+        )
+        if subtitles > (1 if site else 2):
+            for page in phrases:
+                titles[page] = opening + titles[page][len(opening) + 1 :]
+    return titles
 
 
 def _is_size(title: Words, at: int, phrase: list[str]) -> bool:
@@ -229,6 +285,8 @@ def _is_size(title: Words, at: int, phrase: list[str]) -> bool:
     if not phrase or not phrase[-1].isalpha():
         return True
     following = title[at + 1] if at + 1 < len(title) else ""
+    if following == "x" and any(map(quantity, title[at + 2 : at + 3])):  # a pack: 4 x 400g
+        return True
     split_decimal = following[:1].isdigit() and following[1:] in ("", "inch")
     return len(title[at]) > 1 and (split_decimal or not "".join(phrase).isalpha())
 

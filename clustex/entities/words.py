@@ -4,22 +4,35 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 Words = tuple[str, ...]
 
 BREAK = "|"  # stands for any punctuation that ends a phrase
-# A few pages cannot teach units, so the everyday ones are given.
+# A few pages cannot teach everyday words, so these are given. The rest are learnt.
+EDITIONS = ("lite", "mark", "max", "mini", "plus", "pro", "ultra")
+CONNECTIVES = {"by", "for", "from", "in", "with"}
+REMARKS = CONNECTIVES | {
+    "black", "blue", "gold", "gray", "green", "grey", "pink", "red", "silver", "white",
+    "body", "bundle", "kit", "new", "refurbished", "used",
+}  # fmt: skip
 _COMMON_UNITS = {"g", "kg", "l", "cl", "ml", "oz", "mm", "cm", "inch", "gb", "tb", "mp", "ghz"}
-_SPELLINGS = {"": BREAK, "ii": "2", "iii": "3", "iv": "4", "litre": "l", "liter": "l"}
+_SPELLINGS = {"": BREAK, "litre": "l", "liter": "l"}
+_SPELLINGS |= {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
 _ARTICLES = {"the", "and", "of"}
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a word
 _REWRITES = [
     (re.compile(r"(?<=\d) ?(?:\"|''|”|′′)"), "inch "),
-    (re.compile(r"\+(?<=\w\+)(?!\w)"), " plus "),
-    (re.compile(r",(?<=\d,)(?=\d\d?(?!\d))"), "."),
-    (re.compile(r"m(?<!\wm)(?:ar)?k\.? ?(i{2,3}|iv|\d)\b"), r"mark \1"),
+    (re.compile(r"(?<=\w)\+(?!\w)"), " plus "),
+    (re.compile(r"(?<=\d),(?=\d\d?(?!\d))"), "."),
+    (re.compile(r"(\d[a-z]?) ?(iii?|iv|vii?)\b"), r"\1 mark \2"),
+    (re.compile(r"(?<![a-z]{2})m(?:ar)?k\.? ?(iii?|iv|vi{0,2}|\d)\b"), r" mark \1"),
+    (re.compile(r"mark v\b"), "mark 5"),
+    (re.compile(r"[,:(-]? ?\bvol(?:ume)?\.? ?(?=\d)"), " volume "),
     (re.compile("[\u0300-\u036f'’]"), ""),
 ]
+# One quick search spares most texts all of the above.
+_may_need_rewriting = re.compile("[\"'’”′+\u0300-\u036f]|,\\d|ii|iv\\b|vi\\b|mk|mark|vol").search
 _WORD = re.compile(
     rf"([{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff]|(?<=\d)\.(?=\d))+)"
     r"|[|,;:()\[\]>+•·»–—]| [-/] "
@@ -29,6 +42,7 @@ _QUANTITY = re.compile(r"(\d+(?:\.\d+)?)([^\W\d]*)").fullmatch
 _MEASURED = re.compile(r"[\d.,]+ ([^\W\d]+)").fullmatch
 _GLUED = re.compile(r"(.*\d)([^\W\d]{6,})").fullmatch
 _LONGEST_JOIN = 5
+_remembered = lru_cache(maxsize=2**16)
 numbers = re.compile(r"\d+").findall
 
 
@@ -38,19 +52,24 @@ def split(text: str) -> Words:
     >>> split('The Café S8+ (5,8") DSC-W30 MkII')
     ('cafe', 's8', 'plus', '|', '5.8inch', '|', 'dsc', 'w30', 'mark', '2')
     """
+    if _NUMBER(text):
+        return (text,)
     if not text.isascii():
         text = unicodedata.normalize("NFKD", re.sub("[®™©]", "", text))
     text = text.casefold()
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
+    if _may_need_rewriting(text):
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
     return tuple([_SPELLINGS.get(w, w) for w in _WORD.findall(text) if w not in _ARTICLES])
 
 
+@_remembered
 def is_plain(word: str) -> bool:
     """Whether a word has no digit."""
     return word.isalpha() or not numbers(word)
 
 
+@_remembered
 def is_code(word: str) -> bool:
     """Whether a word could identify a model by itself.
 
@@ -60,6 +79,7 @@ def is_code(word: str) -> bool:
     return not is_plain(word) and not (len(word) < 3 and word.isdigit())
 
 
+@_remembered
 def is_long_code(word: str) -> bool:
     """Whether a word is as particular as a part number.
 
@@ -72,6 +92,7 @@ def is_long_code(word: str) -> bool:
     return digits == 3 if len(word) == 4 else digits >= 2
 
 
+@_remembered
 def shape(word: str) -> str:
     """A code's pattern of letters and digits.
 
