@@ -151,10 +151,12 @@ def test_stacked_headers_and_spans():
 
 def test_tables_with_columns_in_another_order_are_matched_by_header():
     records = table(
-        "<table><tr><th>Item<th>Cost<th>Town" + each("<tr><td>{n}<td>{p}<td>{t}", ROWS[:3])
-        + "</table><table><tr><th>Item<th>Town<th>Cost" + each("<tr><td>{n}<td>{t}<td>{p}", ROWS[3:])
+        "<table><tr><th>Item<th>Cost<th>Town"
+        + each("<tr><td>{n}<td>{p}<td>{t}", ROWS[:3])
+        + "</table><table><tr><th>Item<th>Town<th>Cost"
+        + each("<tr><td>{n}<td>{t}<td>{p}", ROWS[3:])
         + "</table>"
-    )  # fmt: skip
+    )
     assert_has(records, NAMES, PRICES, TOWNS)
 
 

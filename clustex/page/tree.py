@@ -6,6 +6,7 @@ from functools import cached_property
 import turbohtml
 from turbohtml import Element, Text
 
+from clustex.page.collector import collector_paused
 from clustex.page.grid import place_cells
 
 TEXT = "#text"
@@ -72,6 +73,7 @@ class Page:
     In preformatted text a line's end counts as a `<br>`.
     """
 
+    @collector_paused()
     def __init__(self, html: str, name: str = "<html>", url: str | None = None) -> None:
         self.html = html
         self.name = name  # the file or address, for messages

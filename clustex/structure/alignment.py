@@ -42,8 +42,8 @@ def align(sequences: list[list[Item]], recurring: set[Sign], page: Page) -> list
         orders[tuple([(item.sign, item.caption) for item in items])].append(items)
     if len(orders) == 1:
         slots = [Slot() for _ in sequences[0]]
-        for slot, items in zip(slots, zip(*sequences, strict=True), strict=True):
-            slot.items, slot.caption = list(items), items[0].caption
+        for slot, column in zip(slots, zip(*sequences, strict=True), strict=True):
+            slot.items, slot.caption = list(column), column[0].caption
         return slots
     if max(map(len, orders)) > _MOST_SLOTS:
         return None

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import accumulate
 
-from clustex.page.tree import CELLS, HEADINGS, Page
+from clustex.page.tree import CELLS, HEADINGS, Node, Page
 from clustex.structure.kinds import has_digit
 from clustex.structure.markup import lasting_classes
 
@@ -14,7 +14,7 @@ _CAPTION_TAGS = frozenset({"dt", "label", "th"})
 
 
 class Clusters:
-    """A token's cluster is its tag path, its nearest classes, its caption and its table column.
+    """A token's cluster is its nearest classes or its tag path, its caption and its column.
 
     A token is worth the square root of its length, so that a row of short values outweighs a
     paragraph, and much less when its cluster has had that text before or it looks like a menu entry.
@@ -26,7 +26,7 @@ class Clusters:
         self.in_link: list[bool] = []
         worths = []
         seen = set()
-        counts = Counter(text.partition(": ")[0] for text in page.texts)
+        counts = Counter([text.partition(": ")[0] for text in page.texts])
         pending = ""
         for token, text in zip(page.tokens, page.texts, strict=True):
             node = token.parent
@@ -71,6 +71,7 @@ class Clusters:
             else:
                 seen.add((label, text))
             worths.append(worth)
+        self.main = _main_content(page)
         self.worth_before = list(accumulate(worths, initial=0.0))
         totals, sizes = [0.0] * len(numbers), [0] * len(numbers)
         for label, worth in zip(self.labels, worths, strict=True):
@@ -80,3 +81,10 @@ class Clusters:
 
     def worth(self, start: int, end: int) -> float:
         return self.worth_before[end] - self.worth_before[start]
+
+
+def _main_content(page: Page) -> Node:
+    """The element that the page marks as its main content, or else the whole page."""
+    marked = page.document.select_one("main, [role=main]")
+    found = marked and next((node for node in page.elements if node.element == marked), None)
+    return found if found and found.end - found.start > 8 else page.root

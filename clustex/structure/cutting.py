@@ -31,6 +31,7 @@ def trimmed(values: list[Value], page: Page) -> list[Value]:
     kept = []
     for value in values:
         record, text, start, end = value
+
         if not (text[0].isalnum() or page.starts_line(start)) and (lead := _LEADING.match(text)):
             text = text[lead.end() :] or text
         if not (text[-1].isalnum() or page.starts_line(end)):

@@ -3,16 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 
-from clustex.page.tree import CELLS, HEADINGS, TEXT, Node, Page
+from clustex.page.tree import CELLS, TEXT, Node, Page
 from clustex.structure import tables
 from clustex.structure.alignment import Slot, align
 from clustex.structure.cutting import Cut
-from clustex.structure.items import PLAIN, Item, Part, Sign, Wording, itemise
+from clustex.structure.items import PLAIN, Item, Part, Wording, itemise
 from clustex.structure.kinds import CURRENCY
-from clustex.structure.markup import ends_with_colon, is_emphasised, lasting_classes
-from clustex.structure.records import Region
+from clustex.structure.markup import ends_with_colon, is_emphasised
+from clustex.structure.region import Region
 from clustex.structure.repeats import attach_captions, fold_repeats, recurring_signs
+from clustex.structure.unwrapping import levelled, unwrapped
 from clustex.table.listing import Value
 
 _DEEPEST = 25
@@ -49,8 +51,13 @@ def find_fields(region: Region, page: Page) -> list[Field]:
 
 
 def _whole(parts: list[Part], page: Page) -> Field:
-    spans = ((record, nodes[0].start, nodes[-1].end) for record, nodes in parts)
-    return Field([(record, page.text(start, end), start, end) for record, start, end in spans])
+    text = page.text
+    return Field(
+        [
+            (r, text(nodes[0].start, nodes[-1].end), nodes[0].start, nodes[-1].end)
+            for r, nodes in parts
+        ]
+    )
 
 
 def _table_fields(region: Region, wording: Wording) -> list[Field]:
@@ -83,7 +90,7 @@ def _table_fields(region: Region, wording: Wording) -> list[Field]:
 
 
 def _cell_fields(fields: list[Field], parts: list[Part], headed: bool, page: Page) -> list[Field]:
-    """A table column is one field with markup in it, unless its cells are plainly built of several."""
+    """A table column is one field with markup in it, unless its cells plainly hold several."""
     holders = [page.tokens[field.values[0][2]].parent for field in fields]
     if any(map(_is_classed_in_cell, holders)):
         return fields
@@ -114,9 +121,11 @@ def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
     page = wording.page
     if depth > _DEEPEST or all(nodes[-1].end - nodes[0].start == 1 for _, nodes in parts):
         return [_whole(parts, page)]
+    if len(parts) == 1 and wording.size > 4 and parts[0][1][-1].end - parts[0][1][0].start > 4:
+        return [_whole(parts, page)]
     if depth and all(_is_amount(nodes, page) for _, nodes in parts):
         return [_whole(parts, page)]
-    parts = _levelled(_unwrapped(parts))
+    parts = levelled(unwrapped(parts))
     if columns := _like_rows(parts):
         return [field for column in columns for field in _split(column, wording, depth + 1)]
     sequences = [items for items in itemise(parts, wording) if items]
@@ -131,12 +140,22 @@ def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
     if slots is None or (depth and _is_rich_text(slots, parts, page)):
         return [_whole(parts, page)]
     fields: list[Field] = []
-    for slot in slots:
-        if fields and _continues_prose(fields[-1], slot, page):
-            fields[-1] = _joined(fields[-1], slot, page)
-        else:
-            fields += _slot_fields(slot, wording, depth)
+    for record, group in groupby(slots, lambda slot: _only_record(slot, len(parts))):
+        own = list(group)
+        if record is not None and len(own) > 3:  # what one record alone has is one remark
+            start, end = _span(own[0].items[0])[0], _span(own[-1].items[0])[1]
+            fields.append(Field([(record, page.text(start, end), start, end)]))
+            continue
+        for slot in own:
+            if fields and _continues_prose(fields[-1], slot, page):
+                fields[-1] = _joined(fields[-1], slot, page)
+            else:
+                fields += _slot_fields(slot, wording, depth)
     return fields
+
+
+def _only_record(slot: Slot, records: int) -> int | None:
+    return slot.items[0].record if len(slot.items) == 1 and records > 4 else None
 
 
 def _like_rows(parts: list[Part]) -> list[list[Part]]:
@@ -172,89 +191,6 @@ def _is_amount(nodes: list[Node], page: Page) -> bool:
     if not 1 < end - start <= 4:
         return end - start == 1
     return bool(_AMOUNT(page.text(start, end)))
-
-
-def _unwrapped(parts: list[Part]) -> list[Part]:
-    """The parts without the elements that only wrap them. A lone field is no wrapper."""
-    outermost = True
-    while any(len(nodes) == 1 and nodes[0].tag != TEXT for _, nodes in parts):
-        written = {(n.tag, n.classes) for _, nodes in parts if len(nodes) > 1 for n in nodes}
-        beside = {(tag, lasting_classes(classes)) for tag, classes in written}
-        lone = [nodes[0] for _, nodes in parts if len(nodes) == 1]
-        opened = {(node.tag, node.classes) for node in lone if _wraps(node, beside, outermost)}
-        deeper = [
-            (
-                record,
-                nodes[0].children
-                if len(nodes) == 1 and (nodes[0].tag, nodes[0].classes) in opened
-                else nodes,
-            )
-            for record, nodes in parts
-        ]
-        if not opened:
-            break
-        parts, outermost = deeper, False
-    return parts
-
-
-def _levelled(parts: list[Part]) -> list[Part]:
-    """The parts with an element opened if other records have its children without it."""
-    for _ in range(3):
-        if len({len(nodes) for _, nodes in parts}) == 1:
-            break
-        holders: dict[str, set[int]] = defaultdict(set)
-        inside: dict[str, set[str]] = defaultdict(set)
-        for record, nodes in parts:
-            for node in nodes:
-                if node.end > node.start:
-                    holders[mark := _name(node)].add(record)
-                    if node.end - node.start > 1:
-                        inside[mark].update(map(_name, _opened(node)))
-        named = {mark for mark in holders if mark[0] == "." or mark in HEADINGS}
-        opened = {
-            mark
-            for mark, inner in inside.items()
-            if any(holders[mark].isdisjoint(holders[child]) for child in inner & named)
-        }
-        if not opened:
-            break
-        parts = [
-            (
-                record,
-                [
-                    n
-                    for node in nodes
-                    for n in (
-                        _opened(node)
-                        if node.end - node.start > 1 and _name(node) in opened
-                        else [node]
-                    )
-                ],
-            )
-            for record, nodes in parts
-        ]
-    return parts
-
-
-def _name(node: Node) -> str:
-    classes = node.classes and lasting_classes(node.classes)
-    return f".{classes[0]}" if classes and node.tag not in HEADINGS else node.tag
-
-
-def _opened(node: Node) -> list[Node]:
-    while len(node.children) == 1:
-        node = node.children[0]
-    return node.children
-
-
-def _wraps(node: Node, beside: set[Sign], outermost: bool) -> bool:
-    """Whether a lone element is a wrapper, given what other records have side by side."""
-    if node.tag == TEXT:
-        return False
-    inner = node.children
-    if beside and (node.tag, lasting_classes(node.classes)) in beside:
-        return len(inner) > 1 and all((n.tag, lasting_classes(n.classes)) in beside for n in inner)
-    return outermost or not node.classes or len(inner) > 1 or inner[0].tag != TEXT
 
 
 def _span(item: Item) -> tuple[int, int]:

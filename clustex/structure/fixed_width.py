@@ -32,9 +32,9 @@ def find_offsets(lines: list[str]) -> list[int]:
     """Where the columns after the first begin; empty if the lines have no common gutters."""
     lines = [line for line in lines[:1000] if has_word(line)]
     tabs = Counter(line.strip().count("\t") for line in lines).most_common(1)
-    if tabs and tabs[0][0] and not any("\t\t" in line and "  " in line for line in lines):
-        if tabs[0][1] >= 0.7 * len(lines):
-            return TABS
+    padded = any("\t\t" in line and "  " in line for line in lines)
+    if tabs and tabs[0][0] and tabs[0][1] >= 0.7 * len(lines) and not padded:
+        return TABS
     lines = [_as_shown(line)[:_WIDEST] for line in lines]
     lines = [line for line in lines if "  " in line.strip()]
     if len(lines) < 3 or sum("|" in line for line in lines) > 0.8 * len(lines):
@@ -111,8 +111,10 @@ def read_lines(
     for line, row, fits in zip(lines, rows, fitting, strict=True):
         start, end = line[0].start, line[-1].end
         if fits and row != header:
+            place = start
             for column, text in row.items():
-                columns.setdefault(column, []).append((len(records), text, start, end))
+                first, place = _tokens_of(text, place, end, page)
+                columns.setdefault(column, []).append((len(records), text, first, place + 1))
             records.append(line)
             follows = True
         elif follows and row and all(_is_open(columns.get(c), c, len(records)) for c in row):
@@ -125,6 +127,14 @@ def read_lines(
         n: next((t for t in titles if t and text.startswith(t)), text) for n, text in header.items()
     }
     return records, dict(sorted(columns.items())), named
+
+
+def _tokens_of(text: str, start: int, end: int, page: Page) -> tuple[int, int]:
+    """The first and last of a line's tokens that a cell has text from."""
+    if not 1 < end - start < 50:
+        return start, end - 1
+    last = next((n for n in range(start, end) if text in page.text(start, n + 1)), end - 1)
+    return next((n for n in range(last, start, -1) if text in page.text(n, last + 1)), start), last
 
 
 def _is_open(values: list[Value] | None, column: int, count: int) -> bool:

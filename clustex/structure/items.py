@@ -6,6 +6,8 @@ Inline markup is a field where records use it alike, and part of the sentence wh
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 from clustex.page.tree import BLOCKS, BREAKS, TEXT, Node, Page
 from clustex.structure.kinds import CURRENCY, has_word
@@ -38,9 +40,15 @@ class Wording:
     def __init__(self, records: list[Record], page: Page) -> None:
         self.page = page
         self.size = len(records)
-        self.counts: Counter[str] = Counter()
-        for record in records:
-            self.counts.update(set(page.texts[record[0].start : record[-1].end]))
+        self._records = records
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How many records have each text."""
+        texts = self.page.texts
+        return Counter(
+            chain.from_iterable([{*texts[r[0].start : r[-1].end]} for r in self._records])
+        )
 
     def recurs(self, text: str) -> bool:
         count = self.counts[text]
@@ -235,7 +243,10 @@ def _is_anchor(uses: list[_Use], parts: int, crowded: bool, wording: Wording) ->
         return False
     if 2 * sum(use.mid_sentence for use in uses) < len(uses):
         return True
+    texts = wording.page.texts
+    if all(use.left and texts[use.node.start - 1][-1].isdigit() for use in uses[:10]):
+        return True  # what a number counts
     interior = 2 * sum(use.left and use.right for use in uses) >= len(uses)
-    distinct = {wording.page.texts[use.node.start].lower() for use in uses}
+    distinct = {texts[use.node.start].lower() for use in uses}
     highlighted = uses[0].node.tag != "a" and len(distinct) <= max(1, 0.2 * len(uses))
     return not interior and not highlighted

@@ -152,7 +152,7 @@ class Labeller:
                 return _SAME_PATH - 1  # any markup inside a running text
             if theirs == ours and not any(_tag(step) in BLOCKS for step in extra):
                 return _INLINE  # a link or emphasis that comes and goes
-        worth = 3.2 * SequenceMatcher(None, *tags, autojunk=False).ratio()
+        worth = 3.2 * SequenceMatcher(None, tags[0], tags[1], autojunk=False).ratio()
         nearest = next((c for step in own[::-1] if (c := _classes(step))), set())
         their_nearest = next((c for step in steps[::-1] if (c := _classes(step))), set())
         if nearest & their_nearest:

@@ -8,7 +8,7 @@ from clustex.structure.cutting import divided, find_cut, trimmed
 from clustex.structure.fields import Field, find_fields
 from clustex.structure.naming import field_name
 from clustex.structure.ranking import is_preformatted
-from clustex.structure.records import Region
+from clustex.structure.region import Region
 from clustex.structure.roles import data_fields
 from clustex.table.listing import Column, Value
 from clustex.table.names import column_name, unique
@@ -32,7 +32,7 @@ def find_layout(region: Region, page: Page) -> Layout:
         data = data_fields(layout.fields, len(region.records), page)
         _name_from_heading(region, data, page)
         for one in data:
-            one.values = trimmed(one.values, page)
+            one.values = one.values if one.whole_cell else trimmed(one.values, page)
             if not one.repeated:
                 texts = [value[1] for value in one.values]
                 one.cut = find_cut(texts, len(data) == 1, bool(one.header) and len(data) > 1)

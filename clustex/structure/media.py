@@ -18,10 +18,12 @@ def addresses(
     """Addresses by where they stand: "field 2" for the links in that field's text, and "link 1"
     or "image 1" for a record's first other link or image."""
     holders: dict[int, list[tuple[int, Value]]] = {}
+    linked = {node.start for node in page.media}
     for number, values in enumerate(fields):
         for value in values:
-            for place in range(value[2], value[3]):
-                holders.setdefault(place, []).append((number, value))
+            if value[2] in linked or value[3] - value[2] > 1:
+                for place in linked.intersection(range(value[2], value[3])):
+                    holders.setdefault(place, []).append((number, value))
     starts = [record[0].start for record in records]
     first = bisect_left(page.media, starts[0], key=lambda node: node.start)
     last = bisect_right(page.media, records[-1][-1].end, key=lambda node: node.start)
@@ -29,14 +31,15 @@ def addresses(
     seen: dict[tuple[int, str], list[str]] = {}
     base = page.base_url
     for node in page.media[first:last]:
-        place = _place(node)
+        place = node.start if node.end > node.start else _place(node)
         record = bisect_right(starts, place) - 1
         if record < 0 or place >= records[record][-1].end or not (address := _address(node)):
             continue
         if base:
             with suppress(ValueError):  # a malformed address stays as written
                 address = urljoin(base, address)
-        in_text = node.end > node.start and not any(c.tag in BLOCKS for c in node.children)
+        size = node.end - node.start
+        in_text = size > 0 and BLOCKS.isdisjoint([child.tag for child in node.children])
         held = holders.get(place, []) if in_text and node is not records[record][0] else []
         held = [(n, value) for n, value in held if node.end <= value[3] and n == held[0][0]]
         for number, value in held:
@@ -53,7 +56,7 @@ def addresses(
 
 
 def _place(node: Node) -> int:
-    """The token that a link starts with, or that an element without text goes with."""
+    """The token that an element without text goes with."""
     holder = node
     while holder.end == holder.start:
         holder = holder.parent

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 
 from clustex.errors import NoListingError
+from clustex.page.collector import collector_paused
 from clustex.page.tree import Page
 from clustex.structure.clusters import Clusters
 from clustex.structure.describing import describe
@@ -21,6 +22,7 @@ _MOST_TRIED = 200
 _RIVAL = 0.5
 
 
+@collector_paused()
 def find_listings(page: Page) -> tuple[Listing, Callable[[], Iterator[Listing]]]:
     """The page's main listing, and a function that finds its others."""
     objections: list[str] = []

@@ -35,9 +35,9 @@ def field_name(values: list[Value], record_start: Node, whole: bool, page: Page)
     sort = Counter(kind(value[1]) for value in values[:7]).most_common(1)[0][0]
     around = _own_elements(token, values[0][3], record_start) if whole else []
     for node in around:
-        if name := column_name(" ".join(_WORDS.findall(node.element.attr("itemprop") or ""))):
-            if name != "url":
-                return name
+        name = column_name(" ".join(_WORDS.findall(node.element.attr("itemprop") or "")))
+        if name not in ("", "url"):
+            return name
     named = [
         words for node in around for c in lasting_classes(node.classes) if (words := _meaning(c))
     ]
@@ -87,4 +87,8 @@ def _meaning(name: str) -> list[str]:
     words = words[2:] if words[:2] == ["views", "field"] else words  # Drupal's prefix
     if words and words[0] in ("bg", "font", "items", "justify", "text", "fa", "has", "is", "js"):
         return []
-    return [w for w in words if w in _FIELD_WORDS or (len(w) > 3 and w not in _LAYOUT_WORDS)][-2:]
+    return [
+        w
+        for w in words
+        if w in _FIELD_WORDS or (len(w) > 3 and w not in _LAYOUT_WORDS) or w in ("new", "old")
+    ][-2:]

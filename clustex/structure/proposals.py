@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from clustex.page.tree import BLOCKS, BREAKS, CELLS, HEADINGS, TEXT, Node, Page
 from clustex.structure import tables
-from clustex.structure.kinds import shape
 from clustex.structure.markup import is_emphasised, lasting_classes
 
 FEWEST = 2
@@ -50,17 +49,19 @@ def from_elements(kin: list[Node], page: Page, labels: list[int]) -> Iterator[Pr
     tag = kin[0].tag
     if tag in _NEVER_RECORDS:
         return
+    # The cells of a data table are fields; those of a grid hold whole records.
+    if tag in CELLS and sum([node.end - node.start > 1 for node in kin]) < FEWEST:
+        return
     seen = set()
     for starters in _subsets(kin, page, labels):
-        mark = (len(starters), starters[0].start, sum(node.start for node in starters))
-        if len(starters) < FEWEST or mark in seen:
+        mark = (len(starters), starters[0].start, sum([node.start for node in starters]))
+        if mark in seen:
             continue
         seen.add(mark)
-        # The cells of a data table are fields; those of a grid hold whole records.
         if tag in CELLS and sum(n.end - n.start for n in starters) < 2 * len(starters):
             continue
         yield Proposal([[node] for node in starters], "alone", kin)
-        loose = sum(a.parent is b.parent and a.end < b.start for a, b in pairwise(starters))
+        loose = any(a.end < b.start and a.parent is b.parent for a, b in pairwise(starters))
         if loose and tag not in CELLS:
             records = runs(starters[_is_header(starters, page) :])
             if _run_on(records):
@@ -98,6 +99,10 @@ def _run_on(records: list[Record]) -> bool:
     if all(tail.tag in ("blockquote", "dd") or tail.tag not in BLOCKS for tail in tails):
         return True
     inner, starter = tails[0], records[0][0]
+    if inner.tag in HEADINGS and any(
+        node.end == starter.start and node.tag == inner.tag for node in starter.parent.children
+    ):
+        return False  # each heading belongs to what follows it
     while starter.classes and len(inner.children) == 1:
         if sibling_mark(inner := inner.children[0]) == sibling_mark(starter):
             return False
@@ -119,16 +124,20 @@ def _subsets(kin: list[Node], page: Page, labels: list[int]) -> Iterator[list[No
         first = labels[node.start]
         subsets["start", first].append(node)
         subsets["parent", id(node.parent)].append(node)
-        if node.end - node.start == 1 or page.texts[node.start][-1] == ":":
-            subsets[shape(page.texts[node.start]), first].append(node)
+        text = page.texts[node.start]
+        if text[-1] == ":":
+            subsets[text, first].append(node)
         if node.end - node.start > 1:
             subsets["several tokens", first].append(node)
+        elif not text[0].isalpha():
+            subsets["digit" if text[0].isdigit() else text[0], first].append(node)
         if node.tag == "tr":
             subsets["width", tables.width(node, page)].append(node)
         for name in lasting_classes(node.classes):
             subsets[f".{name}", 0].append(node)
     # Only the largest few can compete, and the cap keeps the work linear.
-    yield from sorted(subsets.values(), key=len, reverse=True)[:12]
+    smaller = [subset for subset in subsets.values() if FEWEST <= len(subset) < len(kin)]
+    yield from sorted(smaller, key=len, reverse=True)[:10]
 
 
 def runs(starters: list[Node], known: Counter[str] | None = None, longest: int = 1) -> list[Record]:

@@ -2,11 +2,12 @@
 
 import heapq
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from clustex.page.tree import PREFORMATTED, Node, Page
+from clustex.page.tree import CELLS, PREFORMATTED, Node, Page
 from clustex.structure import proposals, tables
 from clustex.structure.clusters import Clusters
 from clustex.structure.kinds import has_digit
@@ -16,18 +17,55 @@ from clustex.structure.proposals import Proposal, Record
 _SAMPLE = 400  # records read to score a proposal
 _REPEAT_POWER = 0.6  # n tokens of one cluster in a record count as n to this power
 _DIVIDER = re.compile(r" [-–—|·] |[,;:] |\t|  ")
+_OUTSIDE_MAIN = 0.5
+_CLOSE = 0.6
 _MENU = 0.3
 _FURNITURE = 0.2
 _FURNITURE_TAGS = frozenset({"aside", "footer", "header", "menu", "nav"})
 _FURNITURE_WORDS = frozenset({
     "breadcrumb", "breadcrumbs", "consent", "cookie", "cookies", "dropdown", "facet", "facets",
     "filter", "filters", "footer", "megamenu", "modal", "nav", "navbar", "navigation", "pager",
-    "pagination", "related", "sidebar", "submenu",
+    "pagination", "related", "side", "sidebar", "submenu",
 })  # fmt: skip
 
 
 def ranked(page: Page, clusters: Clusters) -> Iterator[tuple[float, Proposal]]:
-    """Proposals and their scores, best first.
+    """Proposals and their scores, best first, but records ahead of the sections that hold them."""
+    rest = _by_score(page, clusters)
+    leaders = list(islice(rest, 1))
+    if leaders and _may_be_sections(leaders[0][1].records):
+        best, sections = leaders[0]
+        for entry in islice(rest, 12):
+            leaders.append(entry)
+            if entry[0] < _CLOSE * best:
+                break
+            whole = entry[1].cut == "alone" and entry[1].records[0][0].tag not in CELLS
+            if whole and _divides(entry[1].records, sections.records, page, clusters):
+                leaders.insert(0, leaders.pop())
+                break
+    return chain(leaders, rest)
+
+
+def _may_be_sections(records: list[Record]) -> bool:
+    sizes = [record[-1].end - record[0].start for record in records]
+    return len(records) < 40 and max(sizes) >= max(7, 1.4 * min(sizes))
+
+
+def _divides(inner: list[Record], outer: list[Record], page: Page, clusters: Clusters) -> bool:
+    """Whether most of the outer records' text is in inner ones, more in some than in others."""
+    starts = [record[0].start for record in outer]
+    held = Counter(bisect_right(starts, record[0].start) for record in inner)
+    usual = Counter(held.values()).most_common(1)[0][1]
+    if len(inner) < 1.5 * len(outer) or usual > 0.7 * len(held) or held[0] > len(inner) / 4:
+        return False
+    worths = [sum(clusters.worth(r[0].start, r[-1].end) for r in own) for own in (inner, outer)]
+    several = sum(record[-1].end - record[0].start > 1 for record in inner)
+    openings = {page.texts[record[0].start] for record in inner}
+    return worths[0] > 0.65 * worths[1] and min(several, 2 * len(openings)) > 0.9 * len(inner)
+
+
+def _by_score(page: Page, clusters: Clusters) -> Iterator[tuple[float, Proposal]]:
+    """Proposals, highest score first.
 
     No proposal scores more than the text that it can reach, so most are never made.
     """
@@ -89,6 +127,7 @@ def score(
         * (1 - 1 / len(proposal.records))
         * (_MENU if is_menu(proposal.records[::step], page, clusters) else 1)
         * (_FURNITURE if is_furniture([middle, *middle.ancestors()], page) else 1)
+        * (1 if clusters.main.start <= middle.start < clusters.main.end else _OUTSIDE_MAIN)
     )
 
 

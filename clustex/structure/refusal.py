@@ -1,6 +1,6 @@
 """Things that repeat but are no listing: an article's paragraphs, a form, one item's details."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from clustex.page.tree import BLOCKS, HEADINGS, TEXT, Node, Page
@@ -9,7 +9,7 @@ from clustex.structure.kinds import LONG, WORDY, has_digit, kind
 from clustex.structure.markup import link_around
 from clustex.structure.proposals import Record
 from clustex.structure.ranking import is_called_menu, is_furniture, is_menu
-from clustex.structure.records import Region
+from clustex.structure.region import Region
 
 _SAMPLE = 60
 _INPUTS = (
@@ -23,17 +23,19 @@ def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
     worth = sum([clusters.worth(r[0].start, r[-1].end) for r in region.records])
     fills_page = worth > 0.6 * clusters.worth(0, len(page.texts))
     middle = records[len(records) // 2]
-    if len(records) < 3 and (len(middle) == 1 == middle[0].end - middle[0].start or worth < 20):
-        if not any(region.headers.values()):
-            return "a pair of lines"
-    if _most(_is_running_text(record, page) for record in records):
+    headed = any(region.headers.values())
+    if len(records) < 3 and not headed and (middle[-1].end - middle[0].start == 1 or worth < 20):
+        return "a pair of lines"
+    titled = sum(page.tokens[r[0].start].parent is not r[0] for r in records) >= 0.8 * len(records)
+    if _most(_is_running_text(record, titled, page) for record in records):
         return "running text"
     if _is_form(records, page):
         return "a form"
+    if is_menu(records, page, clusters) and is_called_menu(middle[0], page):
+        return "a menu"
     if fills_page and not any(node.tag == "nav" for node in middle[0].ancestors()):
         return None
     minor = worth < 0.25 * clusters.worth(0, len(page.texts))
-    headed = any(region.headers.values())
     if (
         (minor or fills_page)
         and not headed
@@ -44,7 +46,7 @@ def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
         return "a menu"
     if not headed and _is_one_item(records, page):
         return "the details of one item"
-    if _prose_outside(region.records, page, clusters) > 1.5 * worth:
+    if len(records) < 12 and _prose_outside(region.records, page, clusters) > 1.5 * worth:
         return "a small part of a page of running text"
     return None
 
@@ -54,7 +56,7 @@ def _most(answers: Iterable[bool]) -> bool:
     return counts[True] > 0.6 * counts.total()
 
 
-def _is_running_text(record: Record, page: Page) -> bool:
+def _is_running_text(record: Record, titled: bool, page: Page) -> bool:
     """Paragraphs that start with no title of their own, or several under a plain heading."""
     first = record[0]
     if first.tag in HEADINGS:
@@ -62,9 +64,8 @@ def _is_running_text(record: Record, page: Page) -> bool:
         return len(paragraphs) > 1 and link_around(page.tokens[first.start]) is None
     if first.tag != "p" or not _is_sentence(first, page):
         return False
-    opening = page.tokens[first.start]
     return (
-        opening.parent is first
+        not titled
         and not any(child.tag in BLOCKS for child in first.children[:-1])
         and not _is_citation(first, page)
     )
@@ -111,11 +112,10 @@ def _is_one_item(records: list[Record], page: Page) -> bool:
 def _prose_outside(records: list[Record], page: Page, clusters: Clusters) -> float:
     """The worth of the page's paragraphs, apart from these records and the page's furniture."""
     first, last = records[0][0].start, records[-1][-1].end
-    by_parent: Counter[Node] = Counter()
+    by_parent: dict[Node, float] = defaultdict(float)
     for node in page.elements:
-        if node.tag == "p" and not first <= node.start < last and node.end > node.start:
-            if _is_sentence(node, page):
-                by_parent[node.parent] += clusters.worth(node.start, node.end)
+        if node.tag == "p" and not first <= node.start < last and _is_sentence(node, page):
+            by_parent[node.parent] += clusters.worth(node.start, node.end)
     # An article keeps its paragraphs together.
-    blocks = by_parent.most_common(3)
+    blocks = sorted(by_parent.items(), key=lambda block: block[1])[-3:]
     return max((w for n, w in blocks if not is_furniture([n, *n.ancestors()], page)), default=0)

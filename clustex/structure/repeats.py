@@ -123,7 +123,9 @@ def _runs(
 ) -> list[list[Item]]:
     runs: list[list[Item]] = []
     for place, item in enumerate(items):
-        if 0 < place < len(items) - 1 and _is_conjunction(*items[place - 1 : place + 2], wording):
+        if 0 < place < len(items) - 1 and _is_conjunction(
+            items[place - 1], item, items[place + 1], wording
+        ):
             items[place + 1].listed = True
         elif (
             runs

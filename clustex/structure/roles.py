@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from clustex.page.tree import Node, Page
 from clustex.structure.fields import Field
-from clustex.structure.kinds import SHORT, WORDY, has_word, kind
+from clustex.structure.kinds import SHORT, WORDY, has_digit, has_word, kind
 from clustex.structure.markup import (
     class_words,
     ends_with_colon,
@@ -18,6 +18,7 @@ from clustex.structure.markup import (
 
 _BUTTON_WORDS = frozenset({"btn", "button"})
 _ACTION_WORDS = frozenset({"action", "btns", "buttons", "close", "link", "more", "save", "share"})
+_DATE_WORDS = frozenset({"date", "day", "month", "weekday", "year"})
 _DIALOG_WORDS = frozenset({"dialog", "modal", "popup", "tooltip"})
 _UNSEEN = (
     {"sr", "only"},
@@ -95,7 +96,9 @@ def _is_button(field: Field, constant: bool, size: int, page: Page) -> bool:
     links = [link_around(page.tokens[value[2]]) for value in field.values[:10]]
     addresses = {link.element.attr("href") or "#" for link in links if link}
     idle = all(address.startswith(("#", "javascript:")) for address in addresses)
-    return all(links) and (len(addresses) > 1 or idle)
+    longest = len(field.values[0][1]) + 2  # with an arrow
+    own = all(link and len(page.text(link.start, link.end)) <= longest for link in links)
+    return own and not has_digit(field.values[0][1]) and (len(addresses) > 1 or idle)
 
 
 def _captioned(
@@ -133,7 +136,10 @@ def _captioned(
             return other
     if holder.end - holder.start == 2 and varying:
         sort = kind(varying[0].values[0][1])
-        if sort == "number" or (varying[0] is after and sort not in WORDY):
+        amount = (
+            varying[0] is after and sort not in WORDY and has_digit(varying[0].values[0][1][:4])
+        )
+        if (sort == "number" or amount) and not _DATE_WORDS & class_words(token.parent.classes):
             return varying[0]
     return None
 

@@ -43,12 +43,12 @@ def header_rows(table: Node, body: list[Node], page: Page) -> list[Node]:
                 break
             continue  # the table's title
         marked = row.parent.tag == "thead" or all(cell.tag == "th" for cell in cells)
-        if marked and (row.parent.tag == "thead" or not _all_header_cells(sample, row)):
-            found.append(row)
-        elif (not found or row in page.carried) and _unlike_body(cells, sample, page):
-            found.append(row)
-        else:
+        marked = marked and (row.parent.tag == "thead" or not _all_header_cells(sample, row))
+        if not (
+            marked or ((not found or row in page.carried) and _unlike_body(cells, sample, page))
+        ):
             break
+        found.append(row)
     return found
 
 

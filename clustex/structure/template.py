@@ -8,6 +8,7 @@ from typing import Any, TypedDict, get_args, get_origin, get_type_hints, is_type
 from clustex.errors import ClusTexError
 from clustex.structure.cutting import Cut
 
+ALWAYS = 0.95  # the fill of a field that a page must have
 CUTS = {
     "alone": "each {}",
     "run": "each {} with the siblings that follow it",
@@ -56,8 +57,29 @@ class TemplateData(TypedDict):
     columns: list[ColumnData]
 
 
+def record_element(data: TemplateData) -> str:
+    """The end of the records' path, such as `div > ul > li.item`."""
+    records = data["records"]
+    return ".".join([" > ".join(records["path"].split(" > ")[-3:]), *records["classes"][:1]])
+
+
+def data_fields(data: TemplateData) -> dict[int, str]:
+    """The name of each field's first column, by slot."""
+    named: dict[int, str] = {}
+    for column in data["columns"]:
+        if column["source"].startswith("field"):
+            named.setdefault(int(column["source"].split()[1]), column["name"])
+    return named
+
+
+def core_fields(data: TemplateData) -> set[int]:
+    """The slots of the fields that most records fill."""
+    fields = data_fields(data)
+    return {number for number in fields if data["slots"][number]["fill"] > 0.5} or set(fields)
+
+
 class Template:
-    """What repeats on a page. It is worked out when first read, as most runs want only the table."""
+    """What repeats on a page. It is worked out when first read: most runs want only the table."""
 
     def __init__(self, describe: Callable[[], TemplateData]) -> None:
         self._describe = describe
@@ -79,9 +101,8 @@ class Template:
         return Template.from_dict, (self.data,)
 
     def __repr__(self) -> str:
-        records = self.data["records"]
-        element = ".".join([" > ".join(records["path"].split(" > ")[-3:]), *records["classes"][:1]])
-        lines = [f"A record is {CUTS[records['cut']].format(element)}."]
+        cut = CUTS[self.data["records"]["cut"]]
+        lines = [f"A record is {cut.format(record_element(self.data))}."]
         width = max((len(column["name"]) for column in self.data["columns"]), default=0)
         for column in self.data["columns"]:
             if place := self._place(column["source"]):

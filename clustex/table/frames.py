@@ -20,7 +20,7 @@ def tokens_frame(page: Page, listing: Listing) -> pd.DataFrame:
     A token that was split between fields has a row for each part. One that several records
     share, such as a section heading, shows the first of them.
     """
-    parts: dict[int, dict[tuple[int, str], int]] = {}
+    parts: dict[int, dict[tuple[int, str], int | None]] = {}
     for number, column in enumerate(listing.columns):
         for record, text, start, end in column.values:
             for place in range(start, end):

@@ -1,0 +1,124 @@
+"""Whatever the markup, the default method gives page text in a table, or a ClusTexError."""
+
+import json
+from collections import Counter
+from html import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import clustex
+from clustex.structure.matching import apply_template
+from clustex.structure.template import Template
+
+SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+TAGS = """a b br center dd div dl dt font h1 h3 hr i img label li nav ol p pre select span sup table
+    tbody td tfoot th thead tr ul x-y""".split()
+ATTRIBUTES = [
+    "", "", " class=a", " class='b label'", " class=btn", " href=/x", " href='http://['", " src=i",
+    " colspan=2", " rowspan=3", " rowspan=0", " colspan=99999999", " colspan=²", " hidden",
+    " srcset=' '", " itemprop=name",
+]  # fmt: skip
+TEXTS = [
+    "{n}",
+    "Item {n}",
+    "Cost:",
+    "$",
+    "{n}.50",
+    ", ",
+    " - ",
+    "|",
+    "a - b{n}",
+    "Key: v{n}, To: w",
+]
+TEXTS += ["\n", "  ", "\t", "語{n}", "(x{n})", ". ", "and", "word " * 30 + "{n}."]
+piece = st.one_of(
+    st.builds("<{}{}>".format, st.sampled_from(TAGS), st.sampled_from(ATTRIBUTES)),
+    st.sampled_from(TAGS).map("</{}>".format),
+    st.sampled_from(TEXTS),
+    st.sampled_from(TEXTS),
+    st.text(max_size=4).map(lambda text: escape(text).replace("{n}", "")),
+)
+
+
+@st.composite
+def pages(draw):
+    """A run of markup, repeated with pieces left out, so that there is something to find."""
+    around = draw(st.sampled_from(["<div>", "<table>", "<table><tr>", "<ul>", "<pre>", "<dl>"]))
+    start = draw(st.sampled_from(["<tr><td>", "<li>", "<p>", "<dt>", "<br>", "\n", "<td>", ""]))
+    record = draw(st.lists(piece, min_size=1, max_size=14))
+    rng = draw(st.randoms(use_true_random=False))
+    copies = (
+        start + "".join(part.replace("{n}", str(n)) for part in record if rng.random() < 0.9)
+        for n in range(draw(st.integers(1, 9)))
+    )
+    return "".join([*draw(st.lists(piece, max_size=4)), around, *copies])
+
+
+def attempt(html):
+    try:
+        return clustex.extract(html=html, url="https://example.org/")
+    except clustex.ClusTexError:
+        return None
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+@SEEDED
+@given(pages())
+def test_every_value_is_page_text_and_goes_to_one_column(html):
+    if (result := attempt(html)) is None:
+        return
+    for found in [result, *result.alternatives]:
+        page, used = found.page, Counter()
+        for column in found.listing.columns:
+            for text, start, end in {value[1:] for value in column.values if value[2] < value[3]}:
+                if "column" not in str(
+                    found.rule
+                ):  # a wrapped fixed-width cell skips its neighbours
+                    assert squeezed(text) in squeezed(
+                        page.text(start, min(end + 1, len(page.texts)))
+                    )
+                if squeezed(text) == squeezed(page.text(start, end)):
+                    used.update(range(start, end))
+        assert max(used.values(), default=1) == 1
+        assert found.records.columns.is_unique
+        assert len(found.records) >= 2
+        assert set(found.tokens.index) == set(range(len(page.texts)))
+
+
+@SEEDED
+@given(pages())
+def test_the_same_page_gives_the_same_table(html):
+    first, second = attempt(html), attempt(html)
+    assert (first is None) == (second is None)
+    assert first is None or first.records.equals(second.records)
+
+
+@SEEDED
+@given(pages(), pages())
+def test_a_saved_template_keeps_its_columns_or_refuses(html, other):
+    if (result := attempt(html)) is None:
+        return
+    template = Template.from_dict(json.loads(json.dumps(result.rule.to_dict())))
+    for text in (html, html + other, other):
+        try:
+            listing, _ = apply_template(template, clustex.parse(html=text))
+        except clustex.ClusTexError:
+            continue
+        assert [column.name for column in listing.columns] == list(result.records.columns)
+        assert listing.size > 0
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["<div>", "<b><i>", "<ul><li>a", "<table><tr><td>x<td>", "<span class=a>b ", "<p><a>"],
+)
+def test_nesting_past_the_parsers_depth_loses_no_text(opening):
+    html = opening * 3000 + "innermost"
+    assert clustex.parse(html=html).texts[-1].endswith("innermost")
+    result = attempt(html)
+    assert result is None or str(result.rule)

@@ -1,0 +1,98 @@
+"""A template learnt from one page, on the site's other pages."""
+
+import json
+
+import pytest
+from test_layouts import LAYOUTS, NAMES, PRICES, ROWS, TOWNS, assert_has, each
+
+import clustex
+from clustex.structure.matching import apply_template
+from clustex.structure.template import Template
+from clustex.table.frames import records_frame
+
+CARD = (
+    '<div class="card"><h3><a href="/{i}">{n}</a></h3><span class="price">{p}</span>'
+    '<span class="town">{t}</span><p>{d}</p></div>'
+)
+TABLE = "<table><tr><th>Item<th>Cost<th>Town" + each("<tr><td>{n}<td>{p}<td>{t}") + "</table>"
+
+
+def applied(first, second):
+    saved = json.dumps(clustex.extract(html=first).rule.to_dict())
+    listing, notes = apply_template(
+        Template.from_dict(json.loads(saved)), clustex.parse(html=second)
+    )
+    return records_frame(listing), notes
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_template_reads_its_own_page_as_extraction_did(layout):
+    records, notes = applied(LAYOUTS[layout], LAYOUTS[layout])
+    assert records.equals(clustex.extract(html=LAYOUTS[layout]).records)
+    assert notes == []
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        CARD,
+        "<dl><dt>{n}<dd>{p}<dd>{t}</dl>",
+        "<h3>{n}</h3><p>{p}</p><i>{t}</i>",
+        "<li>{n} - {p} - {t}",
+    ],
+)
+def test_a_last_page_with_one_record(record):
+    records, _ = applied(each(record, ROWS[:5]), each(record, ROWS[5:]))
+    assert_has(records, NAMES[5:], PRICES[5:], TOWNS[5:])
+
+
+@pytest.mark.parametrize(
+    "redesigned",
+    [
+        each(CARD.replace("card", "tile").replace("price", "cost").replace("town", "place")),
+        f"<section>{each(CARD)}</section>",
+        each(f"<article>{CARD}</article>"),
+        each(CARD.replace("<h3>", '<div class="in"><h3>').replace("</p>", "</p></div>")),
+        each(CARD.replace("{n}", "<em>{n}</em>")),
+    ],
+    ids=["renamed", "listing wrapped", "records wrapped", "fields wrapped", "emphasis"],
+)
+def test_a_redesign_changes_nothing(redesigned):
+    records, notes = applied(each(CARD), redesigned)
+    assert records.equals(clustex.extract(html=each(CARD)).records)
+    assert notes == []
+
+
+def test_a_new_field_is_reported_and_joins_no_column():
+    ribbon = CARD.replace(
+        '<span class="price">', '<span class="ribbon">Sale</span><span class="price">'
+    )
+    records, notes = applied(each(CARD), each(CARD, ROWS[:4]) + each(ribbon, ROWS[4:]))
+    assert_has(records, NAMES, PRICES, TOWNS)
+    assert notes == ["new field at span.ribbon in 2 places, such as 'Sale'"]
+
+
+def test_table_columns_are_followed_by_their_headers():
+    moved = "<table><tr><th>Town<th>Stock<th>Item<th>Cost" + each(
+        "<tr><td>{t}<td>{i}<td>{n}<td>{p}"
+    )
+    records, notes = applied(TABLE, moved)
+    assert records.equals(clustex.extract(html=TABLE).records)
+    assert "td[stock]" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "missing"),
+    [
+        (each(CARD), each(CARD.replace('<span class="price">{p}</span>', "")), "lack price"),
+        (
+            each(CARD),
+            "<h1>Not found</h1><div><p>Try the search</p></div>",
+            "no records at .*div.card",
+        ),
+        (TABLE, "<table><tr><th>Day<th>Opens" + each("<tr><td>{t}<td>{i}:00"), "item, cost, town"),
+    ],
+)
+def test_a_page_that_does_not_fit_is_refused_by_what_it_lacks(first, second, missing):
+    with pytest.raises(clustex.ClusTexError, match=missing):
+        applied(first, second)
