@@ -10,7 +10,7 @@ Record = dict[str, str]
 Site = Callable[[random.Random], tuple[str, Record]]
 
 SITES: dict[str, Site] = {}
-_SYLLABLES = "ka lo mi ren sta vo dun pe ri sol an tor bel ni ush".split()  # noqa: SIM905
+_SYLLABLES = "ka lo mi ren sta vo dun pe ri sol an tor bel ni ush".split()
 
 
 def site(function: Site) -> Site:

@@ -49,6 +49,12 @@ def test_columns_are_named_by_captions_and_the_template_is_left_out():
     assert table.loc[0, ["title", "weight"]].tolist() == ["Brackwell BT500 Bell Tent", "24.0 kg"]
 
 
+def test_a_label_under_its_number_names_it():
+    pages, truth = detail_sites.pages("value_first")
+    forks = extract([page.encode() for page in pages]).records["forks"]
+    assert forks.fillna("").tolist() == [record.get("Forks", "") for record in truth]
+
+
 def test_several_sites_share_columns():
     table = extract([PRODUCTS, STORE / "campmart", STORE / "guyline"]).records
     assert len(table) == 24 and table[["title", "price", "model"]].notna().all(axis=None)

@@ -1,13 +1,15 @@
 """Reading many pages in order, on one core or several, so that a bad page costs only itself."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from typing import Any
 
-from clustex.errors import ClusTexError
+from clustex.errors import ClusTexError, NoListingError
 from clustex.extraction.warning import warn
 from clustex.page.collection import Sources, expand
 from clustex.page.markup import damage, refuse_shell
@@ -116,12 +118,11 @@ class Batch:
 
         size = max(1, min(_CHUNK, self.size // (4 * workers)))
         chunks = iter(lambda: list(islice(self.items, size)), [])
-        task = delayed(_read_chunk)
+        task = delayed(_work)
         with Parallel(n_jobs, return_as="generator", batch_size=1) as parallel:
             while window := list(islice(chunks, _WINDOW * workers)):
-                # Workers are reused, and keep the working folder that they started in.
-                shared = reader, self.url, self.encoding, os.getcwd()
-                for done in parallel(task(chunk, *shared) for chunk in window):
+                caller, shared = (os.getpid(), os.getcwd()), (reader, self.url, self.encoding)
+                for done in parallel(task(*caller, chunk, *shared) for chunk in window):
                     yield from done
 
 
@@ -143,11 +144,23 @@ def _parsed(item: Source | Outcome, url: str | None, encoding: str | None) -> Pa
         return Outcome(name_of(item), error=error)
 
 
+def _work(caller: int, folder: str, *task: Any) -> list[Outcome]:
+    if os.getpid() != caller:
+        _spare_imports()
+        if os.path.isdir(folder):  # a reused worker is still in the folder that it started in
+            os.chdir(folder)
+    return _read_chunk(*task)
+
+
+@cache
+def _spare_imports() -> None:
+    """Keep the collector, which runs often as trees are dropped, off a worker's libraries."""
+    gc.freeze()
+
+
 def _read_chunk(
-    items: list[Any], reader: Reader, url: str | None, encoding: str | None, folder: str = ""
+    items: list[Any], reader: Reader, url: str | None, encoding: str | None
 ) -> list[Outcome]:
-    if folder and folder != os.getcwd() and os.path.isdir(folder):
-        os.chdir(folder)
     outcomes = [attempt(_parsed(item, url, encoding), reader) for item in items]
     for outcome in outcomes:
         if outcome.listing:
@@ -199,4 +212,6 @@ class Report:
                 any_good = True
                 yield outcome, outcome.listing
         if not any_good:
-            raise type(errors[0])(f"no page gave any records; first, {errors[0]}")
+            hint = "; if each describes one thing, ask for one per page"
+            hint *= isinstance(errors[0], NoListingError) and "shell" not in str(errors[0])
+            raise type(errors[0])(f"no page gave any records (first: {errors[0]}){hint}")

@@ -18,9 +18,11 @@ _TABLE_PART = re.compile(
 _EMPTY = r"""<({})((?:\s[^<>]*["'\s])?\s?)/>"""
 # Left open, as HTML would leave them, these swallow the rest of the page.
 _EMPTY_SWALLOWER = re.compile(
-    _EMPTY.format("script|title|style|textarea|iframe|noscript|select|template|video|canvas"), re.I
+    _EMPTY.format("script|title|style|textarea|iframe|noscript|select|template|video|canvas")
 )
-_EMPTY_ELEMENT = re.compile(_EMPTY.format(r"(?!br\b|img\b)[a-z][a-z0-9]*+"))
+_EMPTY_ELEMENT = re.compile(
+    _EMPTY.format(r"(?!(?:br|hr|img|input|link|meta|area|col|param)\b)[a-z][a-z0-9]*+")
+)
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[|</script|</style).)*?)\]\]>", re.DOTALL)
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PAGE_END = re.compile(r"</(html|body)", re.IGNORECASE)

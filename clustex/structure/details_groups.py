@@ -146,10 +146,6 @@ def _mark(group: Group, groups: list[Group]) -> str:
         return "name"
     if not twins:
         return "form" if group.is_fixed else "tag"
-    # What follows the title is the page's subject, even if replies to it are dressed the same.
-    before = groups[groups.index(group) - 1]
-    if before.slot.tag == "h1" and group is not groups[0] and group.share == 1 and slot.names:
-        return "name"
     # Alignment gathers a list's equal items, so an optional group's sameness is no evidence.
     commonest = Counter(part.text for part in group.parts).most_common(1)[0][1]
     if group.share < 1 and commonest > 0.6 * len(group.parts) and slot.tag in _ITEMS | _PHRASES:

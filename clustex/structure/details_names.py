@@ -42,7 +42,8 @@ def name_by_labels(slot: Slot) -> None:
     children = slot.children
     # In "3 beds 2 baths" the labels follow their values.
     trailing = len(children) > 1 and children[0].text is None and bool(children[-1].text)
-    step = 1 if trailing and slot.tag == "#line" else -1
+    is_tile = len(children) == 2 and "?number" in children[0].habits
+    step = 1 if trailing and (slot.tag == "#line" or is_tile) else -1
     for index, child in enumerate(children):
         name_by_labels(child)
         fields = list(child.fields())
