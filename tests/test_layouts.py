@@ -302,3 +302,46 @@ ARTICLE = "".join(f"<p>{a}. {b}.</p>" for a, b in zip(NOTES, NOTES[::-1], strict
 def test_pages_without_a_listing_are_refused(body):
     with pytest.raises(clustex.NoListingError, match="no listing found"):
         clustex.extract(html=f"<nav><ul>{MENU}</ul></nav><h1>Workshop</h1>{body}")
+
+
+def test_a_word_that_only_some_prices_have_is_kept():
+    card = "<div><h3>{n}</h3><p>%s<b>{p}</b></p></div>"
+    records = table(each(card % "from ", ROWS[:2]) + each(card % "", ROWS[2:]))
+    assert_has(records, PRICES, ["from"] * 2 + [""] * 4)
+
+
+def test_a_footnote_is_no_part_of_a_number():
+    note = '<sup class="reference"><a href="#note">[1]</a></sup>'
+    rows = [(n, p + note * (i == 2), t, d) for i, (n, p, t, d) in enumerate(ROWS)]
+    assert_has(table("<table><tr><th>Item<th>Cost" + each("<tr><td>{n}<td>{p}", rows)), PRICES)
+
+
+def test_a_heading_between_records_belongs_to_those_after_it():
+    post = "<div class=post><h3>{n}</h3><p>{d}</p></div>"
+    days = "".join(
+        f"<h2>Day {a}</h2>{each(post, ROWS[a:b])}" for a, b in [(0, 1), (1, 3), (3, 4), (4, 6)]
+    )
+    assert list(table(days)["section"]) == [f"Day {n}" for n in (0, 1, 1, 3, 4, 4)]
+
+
+def test_names_that_end_with_a_colon_are_not_captions():
+    authors = ["Ann Lee:", "Ann Lee:", *(f"Writer {letter}:" for letter in "ABCDEFGHIJKLMNOP")]
+    items = "".join(f"<li>{who} <a href=/{n}>Paper {n}</a>" for n, who in enumerate(authors))
+    assert_has(table(f"<ol>{items}</ol>"), authors)
+
+
+def test_fields_align_when_only_some_records_wrap_them():
+    inner = '<h3>{n}</h3><span class="price">{p}</span>'
+    bare = f'<div class="card">{inner}<i>{{t}}</i></div>'
+    wrapped = f'<div class="card"><div class="body">{inner}</div><i>{{t}}</i></div>'
+    assert_has(table(each(bare, ROWS[:3]) + each(wrapped, ROWS[3:])), NAMES, PRICES, TOWNS)
+
+
+def test_a_constant_value_in_a_linked_card_is_no_button():
+    card = '<a href="/{i}"><h3>{n}</h3><span class="month">May</span><p>{d}</p></a>'
+    assert list(table(each(card))["month"]) == ["May"] * 6
+
+
+def test_a_range_is_not_cut_at_its_dash():
+    records = table("<ol>" + each("<li><b>{n}</b> <i>May {i} - 1{i}, in {t}</i>") + "</ol>")
+    assert records.iloc[0, 1] == "May 1 - 11, in Leeds"

@@ -17,7 +17,7 @@ class Clusters:
     """A token's cluster is its nearest classes or its tag path, its caption and its column.
 
     A token is worth the square root of its length, so that a row of short values outweighs a
-    paragraph, and much less when its cluster has had that text before or it looks like a menu entry.
+    paragraph. It is worth much less if it repeats its cluster's text or looks like a menu entry.
     """
 
     def __init__(self, page: Page) -> None:

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain
 
 from clustex.page.tree import BLOCKS, BREAKS, TEXT, Node, Page
-from clustex.structure.kinds import CURRENCY, has_word
+from clustex.structure.kinds import CURRENCY, PUNCTUATION, has_word
 from clustex.structure.markup import class_words, ends_with_colon, lasting_classes
 from clustex.structure.proposals import Record
 
@@ -20,7 +20,6 @@ PLAIN: Sign = (TEXT, ())
 _SCRIPTS = (("sub", ()), ("sup", ()))
 _HIGHLIGHT_WORDS = frozenset({"highlight", "highlighted", "hilite", "hit", "hl", "match", "term"})
 _SYMBOL = re.compile(rf"{CURRENCY}|%").fullmatch
-_PUNCTUATION = frozenset(".,;:|·•-–—/()[]，。：；、（）【】»›")
 
 
 @dataclass(slots=True)
@@ -119,7 +118,7 @@ def itemise(parts: list[Part], wording: Wording) -> list[list[Item]]:
 
 def _is_punctuation(node: Node, nodes: list[Node], flowing: set[Node], texts: list[str]) -> bool:
     text = texts[node.start]
-    if len(nodes) == 1 or not _PUNCTUATION.issuperset(text.replace(" ", "").replace("&", "")):
+    if len(nodes) == 1 or not PUNCTUATION.issuperset(text.replace(" ", "").replace("&", "")):
         return False
     return not flowing or not any(n.start == node.end and n in flowing for n in nodes[:50])
 
@@ -213,8 +212,8 @@ def _use(
     right = wording.is_data(after) and own[-1] not in ":："
     if own[-1] in ":：" and wording.counts[own] > 1:
         left = False
-    mid_sentence = (left and texts[node.start - 1][-1] not in _PUNCTUATION) or (
-        right and texts[node.end][0] not in _PUNCTUATION and own[-1] not in _PUNCTUATION
+    mid_sentence = (left and texts[node.start - 1][-1] not in PUNCTUATION) or (
+        right and texts[node.end][0] not in PUNCTUATION and own[-1] not in PUNCTUATION
     )
     if node.tag == "a" and not mid_sentence and wording.counts[own] >= max(3, 0.3 * wording.size):
         left = right = False  # a button, such as [PDF]

@@ -19,6 +19,7 @@ _KINDS = re.compile(
 )
 _ADDRESS = re.compile(r"(?P<website>(?:https?://|www\.)\S+$)|(?P<email>[^\s@]+@[^\s@]+\.\w+$)")
 _NUMBERS = re.compile(r"\d+(?:[.,]\d+)*")
+PUNCTUATION = frozenset(".,;:|·•-–—/()[]，。：；、（）【】»›")
 SHORT = 40
 LONG = 90
 WORDY = frozenset({"name", "text", "description"})

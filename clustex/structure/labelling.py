@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache, partial
 
 from clustex.page.tree import BLOCKS, Page
-from clustex.structure.kinds import has_word, kind, shape
+from clustex.structure.kinds import PUNCTUATION, has_word, kind, shape
 from clustex.structure.places import JOINT, Place, ranks
 from clustex.structure.proposals import Record
 from clustex.structure.template import SlotData
@@ -25,6 +25,13 @@ def _classes(step: str) -> set[str]:
 
 def _tag(step: str) -> str:
     return step.partition(".")[0]
+
+
+def _only_separates(place: int, page: Page) -> bool:
+    holder = page.tokens[place].parent
+    return holder.end - holder.start > 1 and PUNCTUATION.issuperset(
+        page.texts[place].replace(" ", "")
+    )
 
 
 def _steps(path: str) -> list[str]:
@@ -72,8 +79,8 @@ class Labeller:
         """A slot number for each token."""
         texts = [page.texts[place] for place, _ in found]
         options = [
-            self._options(path, text[0].isalnum() or bool(has_word(text)))
-            for (_, path), text in zip(found, texts, strict=True)
+            self._options(path, text[0].isalnum() or not _only_separates(place, page))
+            for (place, path), text in zip(found, texts, strict=True)
         ]
         if all(len(own) < 2 for own in options):
             plain = [own[0][0] if own else UNKNOWN for own in options]
@@ -120,10 +127,7 @@ class Labeller:
                 floor = _SAME_PATH - 1.1
             if not worded and not path.startswith("td["):
                 marked = ("mark" in slot["kinds"] for slot in self.slots)
-                worths = [
-                    w if fits or (steps and w > _NEARLY) else _NEVER
-                    for w, fits in zip(worths, marked, strict=True)
-                ]
+                worths = [w if fits else _NEVER for w, fits in zip(worths, marked, strict=True)]
             options = [(number, worth) for number, worth in enumerate(worths) if worth > floor]
             if len(self._by_path) < 10_000:
                 self._by_path[path, worded] = options

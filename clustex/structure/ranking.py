@@ -48,7 +48,7 @@ def ranked(page: Page, clusters: Clusters) -> Iterator[tuple[float, Proposal]]:
 
 def _may_be_sections(records: list[Record]) -> bool:
     sizes = [record[-1].end - record[0].start for record in records]
-    return len(records) < 40 and max(sizes) >= max(7, 1.4 * min(sizes))
+    return len(records) < 40 and max(sizes) >= max(5, 1.4 * min(sizes))
 
 
 def _divides(inner: list[Record], outer: list[Record], page: Page, clusters: Clusters) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from clustex.page.tree import BLOCKS, HEADINGS, TEXT, Node, Page
 from clustex.structure.clusters import Clusters
-from clustex.structure.kinds import LONG, WORDY, has_digit, kind
+from clustex.structure.kinds import LONG, WORDY, has_digit, kind, shape
 from clustex.structure.markup import link_around
 from clustex.structure.proposals import Record
 from clustex.structure.ranking import is_called_menu, is_furniture, is_menu
@@ -104,9 +104,14 @@ def _is_one_item(records: list[Record], page: Page) -> bool:
         return len(set(texts)) > 0.7 * len(texts) and not _most(
             len(page.texts[s + 1]) > LONG for s, _ in pairs
         )
-    numeric = sum(kind(page.texts[start + 1]) not in WORDY for start, _ in pairs) / len(pairs)
+    values = [page.texts[start + 1] for start, _ in pairs]
+    measures = Counter(shape(text) for text in values if kind(text) not in WORDY)
+    mixed = 0.25 < measures.total() / len(pairs) < 0.75
+    if not mixed or max(measures.values()) > 0.6 * measures.total():
+        return False
     plain = sum(not has_digit(text) for text in texts) > 0.8 * len(texts)
-    return plain and 0.25 < numeric < 0.75 and _most(end - start == 2 for start, end in pairs)
+    titles = _most(caption.parent.tag in HEADINGS for caption in captions)
+    return plain and not titles and _most(end - start == 2 for start, end in pairs)
 
 
 def _prose_outside(records: list[Record], page: Page, clusters: Clusters) -> float:

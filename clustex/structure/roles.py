@@ -117,7 +117,14 @@ def _captioned(
     inside = [
         f for f, fits in ((after, end < holder.end), (before, start > holder.start)) if f and fits
     ]
-    varying = [f for f in inside if len({value[1] for value in f.values}) > 1]
+    # A word that only some values have, such as "from", says something; so does a joined unit.
+    varying = [
+        other
+        for other in inside
+        if len({value[1] for value in other.values}) > 1
+        and len(field.values) >= 0.8 * other.filled
+        and (other is after or page.raw[start][0].isspace())
+    ]
     if is_marked_as_caption(token):
         paired = holder.end - holder.start == 2 or any(
             n.tag in ("dt", "label", "th") for n in around
@@ -179,6 +186,22 @@ def _is_copy(first: Field, second: Field, page: Page) -> bool:
     return same and bool(look[1]) and look == _look(second, page) and look[0] not in ("td", "th")
 
 
+def _stands_in(field: Field, other: Field, size: int, page: Page) -> bool:
+    """Whether a field fills its neighbour's gaps with a like value, as a name without a link does."""
+    if field.whole_cell or other.whole_cell or field.header != other.header or field.caption:
+        return False
+    if not 0.85 * size <= field.filled + other.filled <= size:
+        return False
+    tokens = [page.tokens[one.values[0][2]] for one in (field, other)]
+    sorts = {kind(one.values[0][1]) for one in (field, other)}
+    alike = nearest_classes(tokens[0]) == nearest_classes(tokens[1]) and (
+        len(sorts) == 1 or sorts <= WORDY
+    )
+    return alike and {value[0] for value in field.values}.isdisjoint(
+        value[0] for value in other.values
+    )
+
+
 def _merged(fields: list[Field], size: int, page: Page) -> list[Field]:
     """Join fields that no record has both of and that are marked up or captioned alike.
 
@@ -196,12 +219,14 @@ def _merged(fields: list[Field], size: int, page: Page) -> list[Field]:
             for other, filled, own in earlier:
                 # A shared first class may be mere styling; filling each other's gaps is not.
                 same = field.caption or own == classes or len(filled) + len(records) > 0.8 * size
-                if same and filled.isdisjoint(records):
+                if same and records.isdisjoint(value[0] for value in other.values):
                     other.absorb(field)
                     filled.update(records)
                     break
             else:
                 earlier.append((field, records, classes))
+        if field.merged_into is None and kept and _stands_in(field, kept[-1], size, page):
+            kept[-1].absorb(field)
         if field.merged_into is None:
             kept.append(field)
     return kept

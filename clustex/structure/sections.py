@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from clustex.page.tree import BLOCKS, HEADINGS, Node, Page
-from clustex.structure.kinds import LONG, has_word
+from clustex.structure.kinds import LONG, SHORT, has_word
 from clustex.structure.markup import is_emphasised, lasting_classes
 from clustex.structure.proposals import Record
 from clustex.table.listing import Value
@@ -20,8 +20,8 @@ def section_styles(records: list[Record], skipped: set[int], page: Page) -> list
     for style, found in _headings(records, skipped, page).items():
         texts = {page.text(start, end) for _, start, end in found.values()}
         if 0 in found and len(texts) > 1 and len(found) < len(records):
-            _, start, _ = found[max(found)]
-            if is_emphasised(page.tokens[start]) or style.startswith(("td.", "tr", "li.", "dt")):
+            bold = sum(is_emphasised(page.tokens[start]) for _, start, _ in found.values())
+            if bold >= 0.8 * len(found) or style.startswith(("td.", "tr", "li.", "dt")):
                 styles.append((len(found), style))
     return [style for _, style in sorted(styles)[:2]]
 
@@ -60,7 +60,9 @@ def _headings(
             line = _line(page.tokens[place], stop, page)
             if line.start >= reach and place not in skipped and line.end - line.start <= 3:
                 text = page.text(line.start, line.end)
-                if len(text) <= LONG and has_word(text):
+                alone = page.starts_line(line.start) and page.starts_line(line.end)
+                longest = LONG if line.tag in HEADINGS else 1.5 * SHORT
+                if len(text) <= longest and has_word(text) and (alone or line.tag in BLOCKS):
                     found[_style(line, page)][number] = (number, line.start, line.end)
             place = max(line.end, place + 1)
         reach = record[-1].end
