@@ -34,7 +34,7 @@ def test_html_features_see_enclosing_and_preceding_tags_in_unclosed_markup(featu
     ("feature", "yes", "no"),
     [
         ("is_course_code", "CPSC203|CPS 100E|G22.1144-001|COMS W1001-1", "UNIX|Room 101|3.0"),
-        ("is_course_title", "Operating Systems|Compilers", "UNIX|CANCELLED|Physics 101|Logic"),
+        ("is_course_title", "Compilers|C Programming", "CANCELLED|Physics 101|Logic|G. Whalen"),
         ("is_instructor", "Lewis|G. Whalen|McKeown|Smith, J.", "Operating Systems|MW"),
         ("is_credits", "3.0|4|1-3", "83649|3 Main St"),
         ("is_location", "614 Schermerhorn|207 Math Bldg|Room 12", "3.0|CPS 100"),
@@ -45,8 +45,7 @@ def test_html_features_see_enclosing_and_preceding_tags_in_unclosed_markup(featu
         ("is_phone_model", "Samsung i730 Pocket PC", "Samsung|$599.99"),
         ("is_price", "$599.99|12,50 €|from USD 4", "599|$"),
         ("is_marathon_name", "Taunton Marathon|Marathon des Sables", "Boston"),
-        ("is_venue", "Taunton, MA|Long Branch, New Jersey", "England|May 4, 1999"),
-        ("is_city", "Keene|St. George|Big Sur", "Auburn Marathon|NY"),
+        ("is_venue", "Taunton, MA|England|St. George|Évora", "NY|N/A|May 4, 1999"),
         ("is_state", "NY", "N/A|Ny"),
         ("is_telephone", "732-542-6090|381 11 648 266|(555) 010-4477", "N/A|2005-09-25"),
         ("is_date", "04-Apr-99|XX-Apr-99|9/25/05|2005-09-25|Sun, May 4|4 May", "October|3.0"),
@@ -76,9 +75,9 @@ def test_a_feature_is_a_regex_a_function_or_a_word_list(feature):
 
 
 def test_sets_combine_and_drop_by_name():
-    domain = set(select_features("courses")) - set(select_features("html"))
-    assert set(select_features(["courses", "-html"])) == domain
-    assert set(select_features(["courses", "-html", "-is_time"])) == domain - {"is_time"}
+    domain = set(select_features("courses")) - set(select_features("generic"))
+    assert set(select_features(["courses", "-generic"])) == domain
+    assert set(select_features(["courses", "-generic", "-is_time"])) == domain - {"is_time"}
     assert list(select_features(["is_time", {"a": "x", "b": "y"}, "-a"])) == ["is_time", "b"]
 
 

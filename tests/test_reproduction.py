@@ -87,6 +87,12 @@ def test_the_command_says_what_it_scored(tmp_path, monkeypatch, capsys):
     assert f1.loc[["calgary", "buy_com", "marathonguide"], "automatic"].min() > 0.95
 
 
+def test_every_reconstruction_reproduces_with_every_seed():
+    lowest = clustex.compare({"automatic": {}}, seeds=5).groupby("page")["record_f1"].min()
+    shortfall = printed_records()["F1"] - lowest
+    assert shortfall.max(skipna=False) < 0.03
+
+
 def test_the_published_counts_of_the_thesis_method_are_current():
     stored = pd.read_csv(Path(__file__).parents[1] / "experiments/results/reproduction.csv")
     columns, rows = ["page", "run", "TE", "CE", "TC"], stored["run"] != "default"

@@ -19,7 +19,7 @@ def class_count(example: Example) -> int:
 
 def _domain(example: Example) -> list[str]:
     """The domain's combined attributes; common formats stand in where it has no preset."""
-    return ["formats"] if example.features == "generic" else [example.features, "-html"]
+    return ["formats"] if example.features == "generic" else [example.features, "-generic"]
 
 
 def _tolerating(changes: int, example: Example) -> Options:

@@ -38,7 +38,7 @@ def select_features(features: Features) -> dict[str, Test]:
     A part is the name of a set or of a built-in feature, such a name after a minus sign to drop
     it, or a dict of new features.
 
-    >>> list(select_features(["phones", "-html", "-is_price", {"is_new": "(?i)new"}]))
+    >>> list(select_features(["phones", "-generic", "-is_price", {"is_new": "(?i)new"}]))
     ['is_manufacturer', 'is_phone_model', 'is_new']
     """
     tests: dict[str, Test] = {}

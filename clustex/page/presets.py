@@ -1,4 +1,8 @@
-"""The named feature sets. The thesis gives examples, not full lists; these follow its prose."""
+"""The named feature sets.
+
+The thesis gives examples, not full lists. These follow its prose, and the domain sets were
+written with the reconstructions at hand.
+"""
 
 import re
 from collections.abc import Callable
@@ -42,13 +46,14 @@ _has_digit = re.compile(r"\d").search
 
 
 def _is_title(text: str) -> bool:
-    """Over eight characters, a capital first, mixed case and no digits.
+    """Over eight characters, a capital that is not an initial, mixed case and no digits.
 
-    >>> [_is_title(t) for t in ["Operating Systems", "- Operating Systems", "UNIX", "Lab 1 and 2"]]
-    [True, True, False, False]
+    >>> [_is_title(t) for t in ["Compilers", "- Compilers", "G. Whalen", "UNIX", "Lab 1 and 2"]]
+    [True, True, False, False, False]
     """
     text = text.lstrip(" -–—:")
-    return len(text) > 8 and text[0].isupper() and not text.isupper() and not _has_digit(text)
+    capital = len(text) > 8 and text[0].isupper() and text[1] != "."
+    return capital and not text.isupper() and not _has_digit(text)
 
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
@@ -124,20 +129,20 @@ PHONES: dict[str, Test] = {
 
 MARATHONS: dict[str, Test] = {
     "is_marathon_name": _has(r"(?i)marathon"),
-    "is_venue": _whole(r"[A-Z][^\d,]+, ?[A-Z][^\d,]+"),
-    "is_city": _whole(rf"(?!.*Marathon){_WORD}\.?(?: {_WORD}){{0,2}}"),
+    # A town, a region or both. As in the thesis, most race names look like one too.
+    "is_venue": _whole(r"[A-ZÀ-Þ][a-zß-ÿ]\D*"),
     "is_state": _whole(r"[A-Z]{2}"),
     "is_telephone": lambda text: _is_telephone(text) and not _is_date(text),
     "is_date": _is_date,
 }
 
-# As in the thesis's Table 4.1, a domain's set is the HTML attributes plus its combined ones.
+# As in the thesis's section 6.1, a known domain adds its attributes to an unknown one's.
 FEATURE_SETS: dict[str, dict[str, Test]] = {
     "html": HTML,
     "orthographic": ORTHOGRAPHIC,
     "formats": FORMATS,
     "generic": HTML | ORTHOGRAPHIC,
-    "courses": HTML | COURSES,
-    "phones": HTML | PHONES,
-    "marathons": HTML | MARATHONS,
+    "courses": HTML | ORTHOGRAPHIC | COURSES,
+    "phones": HTML | ORTHOGRAPHIC | PHONES,
+    "marathons": HTML | ORTHOGRAPHIC | MARATHONS,
 }
