@@ -9,8 +9,10 @@ function render({ model, el }) {
   el.append(box);
   let drawing = false;
 
-  const find = ({ action, key }) =>
-    box.querySelector(`[data-action="${action}"][data-key="${CSS.escape(key)}"]`);
+  const find = ({ name, dataset: { action, key } }) =>
+    box.querySelector(
+      name ? `[name="${name}"]` : `[data-action="${action}"][data-key="${CSS.escape(key)}"]`,
+    );
   const report = ({ action, key }, details) => model.send({ action, key, ...details });
   const modifiers = (event) => ({ shift: event.shiftKey, control: event.ctrlKey || event.metaKey });
 
@@ -24,7 +26,7 @@ function render({ model, el }) {
     outline();
     if (!active) return;
     // The answer to one edit must not wipe out the next, which may be half typed.
-    const successor = active.dataset.action && find(active.dataset);
+    const successor = find(active);
     (successor || box).focus({ preventScroll: true });
     if (successor?.type === "text") {
       if (typing) successor.value = active.value;
@@ -73,6 +75,7 @@ function render({ model, el }) {
   box.addEventListener("focusout", (event) => event.target.type === "text" && edit(event.target));
   box.addEventListener("submit", (event) => {
     event.preventDefault();
+    for (const input of event.target.querySelectorAll("input")) input.defaultValue = input.value;
     report(event.target.dataset, { value: Object.fromEntries(new FormData(event.target)) });
   });
   box.addEventListener("keydown", (event) => {
@@ -80,7 +83,8 @@ function render({ model, el }) {
       if (event.altKey || event.key.length > 1) return;
       report({ action: "press", key: event.key }, modifiers(event));
     } else if (event.key === "Enter") {
-      edit(event.target);
+      event.preventDefault();
+      event.target.form ? event.target.form.requestSubmit() : edit(event.target);
     }
   });
 

@@ -10,6 +10,7 @@ from clustex.notebook import fragments as f
 from clustex.notebook.page_markup import Paint
 from clustex.notebook.rows import listing_rows, paint_rows
 from clustex.notebook.workbench import Workbench
+from clustex.page.presets import HTML
 from clustex.page.tree import Page
 from clustex.structure.kinds import kind
 
@@ -64,8 +65,9 @@ def _tokens(page: Page) -> Shown:
 
 def _features(bench: Workbench, painted: str) -> Shown:
     matrix, settings = bench.run.matrix, bench.settings
-    names = [*reversed([*settings.regexes]), *(n for n in matrix if n not in settings.regexes)]
-    painted = painted if painted in names else str(names[0])
+    # Those most worth changing come first: the typed ones, then those about the text.
+    names = sorted(map(str, matrix), key=lambda name: (name not in settings.regexes, name in HTML))
+    painted = painted if painted in names else names[0]
     places = {name: matrix.index[matrix[name] > 0].tolist() for name in names}
     rows = (
         f.row(

@@ -41,7 +41,11 @@ class View(VBox):
                 self.message.markup = f.join([said] if isinstance(said, str) else [])
             except ClusTexError as error:
                 self.message.markup = f.paragraph(error, style="fault")
-            self.refresh()
+            except Exception as error:  # JupyterLab would only put it in a log that few open
+                self.message.markup = f.paragraph(f"Unexpected {error!r}", style="fault")
+                raise
+            finally:
+                self.refresh()
 
         return handle
 
