@@ -6,7 +6,6 @@ import os
 import sys
 import warnings
 from importlib import import_module
-from importlib.util import find_spec
 
 from clustex.errors import ClusTexError
 
@@ -20,8 +19,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in _COMMANDS:
-        if find_spec(f"clustex.commands.{name}"):
-            import_module(f"clustex.commands.{name}").add_parser(commands)
+        import_module(f"clustex.commands.{name}").add_parser(commands)
     return parser
 
 

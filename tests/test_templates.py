@@ -96,3 +96,11 @@ def test_table_columns_are_followed_by_their_headers():
 def test_a_page_that_does_not_fit_is_refused_by_what_it_lacks(first, second, missing):
     with pytest.raises(clustex.ClusTexError, match=missing):
         applied(first, second)
+
+
+def test_a_wrapper_misses_only_the_users_columns_and_by_their_names():
+    result = clustex.extract(html=each(CARD))
+    priceless = each(CARD.replace('<span class="price">{p}</span>', ""))
+    assert_has(result.drop("price").wrapper.apply(html=priceless).records, NAMES, TOWNS)
+    with pytest.raises(clustex.ClusTexError, match="lack cost"):
+        result.rename({"price": "cost"}).wrapper.apply(html=priceless)

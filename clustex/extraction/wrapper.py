@@ -101,7 +101,8 @@ class Wrapper:
 
     def _read(self, page: Page) -> tuple[Listing, list[str]]:
         if isinstance(self.template, Template):
-            listing, notes = apply_template(self.template, page)
+            kept = {plan.field or 0: name for name, plan in self._plans.items()}
+            listing, notes = apply_template(self.template, page, kept)
         else:
             listing, notes = self.template.apply(page)
             new = listing.columns[len(self.template.columns) :]

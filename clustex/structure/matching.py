@@ -26,9 +26,15 @@ _labellers: WeakKeyDictionary[Template, Labellers] = WeakKeyDictionary()
 
 
 @collector_paused()
-def apply_template(template: Template, page: Page) -> tuple[Listing, list[str]]:
-    """The template's columns on this page, and notes on what it has no column for."""
+def apply_template(
+    template: Template, page: Page, kept: dict[int, str] | None = None
+) -> tuple[Listing, list[str]]:
+    """The template's columns on this page, and notes on what it has no column for.
+
+    `kept` names the columns that the user wants, by their place. The page may lack the others.
+    """
     data = template.data
+    names = data_fields(data, kept)
     complaints = []
     readings = []
     if template not in _labellers:
@@ -37,28 +43,30 @@ def apply_template(template: Template, page: Page) -> tuple[Listing, list[str]]:
     for nodes in candidates(data["records"], page):
         reading = read_records(nodes, data, labeller, page)
         size = len(reading.region.records)
-        missing = _missing(reading, data) if size else set()
+        missing = _missing(reading, data, names) if size else []
         if missing and (size > 2 or 2 * len(missing) >= len(core_fields(data))):
-            complaints.append(f"its records lack {', '.join(_names(data, missing))}")
+            complaints.append(f"its records lack {', '.join(missing)}")
         elif size:
             readings.append(reading)
             if not missing and reading.strange <= reading.filled / 2:
                 break
     if not readings:
-        reason = complaints[0] if complaints else _no_records(data)
+        reason = complaints[0] if complaints else _no_records(data, names)
         raise ClusTexError(f"{page.name} does not fit the wrapper: {reason}")
     reading = max(readings, key=lambda reading: reading.filled - reading.strange)
     size, clusters = len(reading.region.records), [token.path for token in page.tokens]
-    return Listing(size, _columns(reading, data, page), template, clusters), _notes(reading, data)
+    return Listing(size, _columns(reading, data, page), template, clusters), _notes(
+        reading, data, names
+    )
 
 
-def _no_records(data: TemplateData) -> str:
-    fields = ", ".join(_names(data, core_fields(data)))
+def _no_records(data: TemplateData, names: dict[int, str]) -> str:
+    fields = ", ".join(names[number] for number in sorted(core_fields(data) & names.keys()))
     return f"it has no records at {record_element(data)} with {fields}"
 
 
-def _notes(reading: Reading, data: TemplateData) -> list[str]:
-    notes = [f"no record has {name}" for name in _names(data, _missing(reading, data))]
+def _notes(reading: Reading, data: TemplateData, names: dict[int, str]) -> list[str]:
+    notes = [f"no record has {name}" for name in _missing(reading, data, names)]
     notes += [
         f"new field at {path or 'bare text'} in {len(texts)} places, such as {texts[0][:60]!r}"
         for path, texts in reading.unknown.items()
@@ -69,21 +77,17 @@ def _notes(reading: Reading, data: TemplateData) -> list[str]:
     return notes
 
 
-def _names(data: TemplateData, numbers: set[int]) -> list[str]:
-    return [name for number, name in data_fields(data).items() if number in numbers]
-
-
-def _missing(reading: Reading, data: TemplateData) -> set[int]:
+def _missing(reading: Reading, data: TemplateData, names: dict[int, str]) -> list[str]:
     """The fields that every record had, if none has them now or their numbers became words."""
-    missing = set()
-    for number in core_fields(data):
+    missing = []
+    for number in sorted(core_fields(data) & names.keys()):
         slot, values = data["slots"][number], reading.values[number]
         numeric = WORDY.isdisjoint(slot["kinds"]) and not {"mark", "email", "website"} & {
             *slot["kinds"]
         }
         words = numeric and len(values) > 2 and not any(has_digit(value[1]) for value in values)
         if words or (slot["fill"] >= ALWAYS and not values):
-            missing.add(number)
+            missing.append(names[number])
     return missing
 
 

@@ -63,12 +63,13 @@ def record_element(data: TemplateData) -> str:
     return ".".join([" > ".join(records["path"].split(" > ")[-3:]), *records["classes"][:1]])
 
 
-def data_fields(data: TemplateData) -> dict[int, str]:
-    """The name of each field's first column, by slot."""
+def data_fields(data: TemplateData, kept: dict[int, str] | None = None) -> dict[int, str]:
+    """The name of each field's first column, by slot; of the `kept` columns, if given."""
     named: dict[int, str] = {}
-    for column in data["columns"]:
-        if column["source"].startswith("field"):
-            named.setdefault(int(column["source"].split()[1]), column["name"])
+    for place, column in enumerate(data["columns"]):
+        if column["source"].startswith("field") and (kept is None or place in kept):
+            name = kept[place] if kept else column["name"]
+            named.setdefault(int(column["source"].split()[1]), name)
     return named
 
 
