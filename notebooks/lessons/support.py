@@ -249,7 +249,8 @@ def _italic_feature(feature: Any) -> None:
 
 def _no_false_records(options: Mapping[str, Any]) -> None:
     nyu = clustex.load_example("nyu")
-    result = clustex.extract(nyu.page, **{"method": "thesis", "features": "courses", **options})
+    features = ["html", "is_course_code", "is_course_title", "is_instructor"]
+    result = clustex.extract(nyu.page, **{"method": "thesis", "features": features, **options})
     if not hasattr(result.rule, "pattern"):
         raise _WrongError("stay with the thesis's method")
     extracted, correct = clustex.evaluate(result, nyu.labels).records[["TE", "CE"]]
