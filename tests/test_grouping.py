@@ -72,6 +72,12 @@ def test_a_bar_code_confirms_a_merge():
     assert grouped(titles, ean=[18208254460, 18208254125, 18208254460]) == [[0, 2], [1]]
 
 
+def test_a_page_held_by_its_bar_code_neither_names_nor_splits_its_group():
+    titles = ["Lovely camera", "Nikon D90", "Nikon D 90 kit"]
+    groups = clustex.group(pd.DataFrame({"title": titles, "ean": ["018208254460"] * 2 + [None]}))
+    assert groups.names == ["Nikon D90"]
+
+
 def test_a_wrong_bar_code_does_not_outweigh_a_mark():
     titles = ["Canon EOS 7D", "Canon EOS 7D Mark II"] * 2
     assert grouped(titles, upc=["013803117493"] * 4) == [[0, 2], [1, 3]]
@@ -94,6 +100,14 @@ def test_a_processor_in_the_table_vetoes_a_merge():
     groups = clustex.group(pd.DataFrame({"title": titles, "Processor": processors}))
     assert parts(groups.labels) == [[0, 1], [2, 3]]
     assert groups.names == ["HP EliteBook 8560p (2410m)", "HP EliteBook 8560p (2620m)"]
+
+
+def test_decomposed_accents_give_the_same_name():
+    for title in ("Nescafé Gold", "Nescafe\u0301 Gold"):
+        assert (
+            clustex.group(pd.DataFrame({"title": [title, "Nescafe Gold jar"]})).table["name"][0]
+            == "Nescafé Gold"
+        )
 
 
 def test_names_and_evidence():

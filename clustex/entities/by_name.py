@@ -1,8 +1,9 @@
 """The default method: find each title's name, merge alike names, split by specifications."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -24,7 +25,7 @@ def find_groups(
     documents: Sequence[Document], settings: Settings | None = None
 ) -> tuple[list[Group], Steps]:
     settings = settings or Settings()
-    titles = [document.title[:_LONGEST_TITLE] for document in documents]
+    titles = [normalize("NFC", document.title[:_LONGEST_TITLE]) for document in documents]
     sites = [document.site for document in documents]
     tables = [document.table for document in documents]
     values = {value for table in tables for value in table.values()}
@@ -45,9 +46,8 @@ def find_groups(
     }
     options = {slot for slot, share in steady.items() if share < 0.5}
     groups = []
-    for members in average_linkage([len(n.pages) for n in names.all], likeness, settings.same):
-        merged = [names.all[member] for member in sorted(members)]
-        usual = max(merged, key=lambda name: len(name.pages))
+    for merged in _merge(names.all, likeness, matcher, settings.same):
+        usual = max(merged, key=lambda name: (len(name.pages), bool(name.model)))
         spelt = _as_written(usual.words, _plainest(Counter(titles[p] for p in usual.pages)))
         reasons = {
             page: reason
@@ -63,6 +63,25 @@ def find_groups(
             evidence = {page: reasons[page] + apart for page in pages}
             groups.append(Group(f"{spelt} ({facts})" if told else spelt, evidence))
     return groups, lambda: _steps(vocabulary, names, likeness, steady)
+
+
+def _merge(
+    names: list[Name], likeness: dict[tuple[int, int], float], matcher: Matcher, threshold: float
+) -> list[list[Name]]:
+    """A name with no model that shares a code with a model follows it, and has no say itself."""
+    follows = {}
+    for pair, value in sorted(likeness.items(), key=lambda item: item[1]):
+        for a, b in (pair, pair[::-1]):
+            modelless = names[b].model and not names[a].model
+            if modelless and value > 0.8 and matcher.shared_code(names[a], names[b])[0]:
+                follows[a] = b
+    voting = {pair: value for pair, value in likeness.items() if follows.keys().isdisjoint(pair)}
+    linked = average_linkage([len(name.pages) for name in names], voting, threshold)
+    first = {member: members[0] for members in linked for member in members}
+    merged = defaultdict(list)
+    for place, name in enumerate(names):
+        merged[first[follows.get(place, place)]].append(name)
+    return list(merged.values())
 
 
 def _plainest(titles: Counter[str]) -> str:

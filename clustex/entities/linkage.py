@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Mapping, Sequence
 
 _AGAINST = 0.25
+_SLACK = 0.01
 
 
 def average_linkage(
@@ -25,19 +26,29 @@ def average_linkage(
     def mean(a: int, b: int) -> float:
         return totals[a].get(b, 0) / (weight[a] * weight[b]) - _AGAINST
 
-    queue = sorted((-mean(a, b), a, b) for a, b in likeness if mean(a, b) > threshold)
+    queue: list[tuple[float, int, int]] = []
+
+    def offer(a: int, b: int) -> None:
+        if (value := mean(a, b)) > threshold:
+            heapq.heappush(queue, (-value, a, b))
+
+    for a, b in likeness:
+        offer(a, b)
     while queue:
         negated, a, b = heapq.heappop(queue)
-        if mean(a, b) != -negated:  # one of them has been merged since
+        # A merge since then may have lowered the mean. A little slack spares a popular name's
+        # thousands of neighbours from being queued again after each merge.
+        if mean(a, b) <= max(threshold, -negated - _SLACK):
+            offer(a, b)
             continue
+        if len(totals[a]) < len(totals[b]):
+            a, b = b, a
         weight[a] += weight[b]
         members[a] += members[b]
         for other, total in totals[b].items():
             del totals[other][b]
             if other != a:
                 totals[a][other] = totals[other][a] = totals[a].get(other, 0) + total
+                offer(a, other)
         members[b], totals[b] = [], {}
-        for other in totals[a]:
-            if mean(a, other) > threshold:
-                heapq.heappush(queue, (-mean(a, other), a, other))
-    return [group for group in members if group]
+    return [sorted(group) for group in members if group]

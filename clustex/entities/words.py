@@ -42,7 +42,7 @@ _QUANTITY = re.compile(r"(\d+(?:\.\d+)?)([^\W\d]*)").fullmatch
 _MEASURED = re.compile(r"[\d.,]+ ([^\W\d]+)").fullmatch
 _GLUED = re.compile(r"(.*\d)([^\W\d]{6,})").fullmatch
 _LONGEST_JOIN = 5
-_remembered = lru_cache(maxsize=2**16)
+_remembered = lru_cache(maxsize=2**18)
 numbers = re.compile(r"\d+").findall
 
 
