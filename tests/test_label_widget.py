@@ -302,3 +302,11 @@ def test_a_page_with_no_listing_starts_empty_and_a_needless_key_does_nothing():
     act(widget.page, "press", "1")
     assert Labels.load("a.json").records[0].values == {"code": "CS 1"}
     assert widget.part.value == "CS 1: Logic"
+
+
+def test_a_long_list_of_records_follows_the_selection():
+    items = "".join(f"<li><b>CS {n}</b> <i>Topic {n}</i></li>" for n in range(300))
+    widget = clustex.label(f"<ul>{items}</ul>".encode(), "a.json")
+    assert "Topic 0<" in widget.records.markup and "Topic 299<" not in widget.records.markup
+    act(widget.page, "token", 599)
+    assert 'data-key="299"' in widget.records.markup and "Topic 299<" in widget.records.markup

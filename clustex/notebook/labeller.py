@@ -21,6 +21,8 @@ from clustex.notebook.subject import open_subject
 from clustex.notebook.view import View, bar, halves
 from clustex.page.source import Source
 
+_ROWS = 250  # listed at a time
+
 # By key: the caption, what it does, and the edit.
 _COMMANDS: dict[str, tuple[str, str, Callable[[Session], None]]] = {
     "a": ("Select alike", "Select all tokens like these", Session.select_alike),
@@ -59,6 +61,7 @@ class Labeller(View):
         self.file, self.session = file, file.session
         self._layout = PageMarkup(file.subject.page)
         self._drawn: Step | None = None
+        self._first_row = 0
         self._shown_path: tuple[Path | None, str] = None, ""
         self._shown_selection: list[int] | None = None
 
@@ -110,7 +113,6 @@ class Labeller(View):
             self._drawn = session.step
             self.page.markup = self._layout.painted(paint_rows(session.fields, session.rows))
             self.fields.markup = _fields_panel(session)
-            self.records.markup = _records_panel(session)
         # These two boxes keep what was typed in them until what they stand for changes.
         if edited or self._shown_selection is not session.selected:
             self._shown_selection = self.page.selected = session.selected
@@ -119,7 +121,11 @@ class Labeller(View):
             here = Path.cwd()
             self.path.value = str(path.relative_to(here) if path.is_relative_to(here) else path)
             self._shown_path = path, self.path.value
-        self.records.selected = numbers = session.selected_rows
+        numbers = session.selected_rows
+        near = numbers[0] if numbers else min(self._first_row, max(len(session.rows) - 1, 0))
+        self._first_row = near - near % _ROWS
+        self.records.markup = _records_panel(session, self._first_row)
+        self.records.selected = numbers
         self.records.anchor = numbers[0] if numbers else -1
         self.status.markup = _status(self.file)
 
@@ -181,7 +187,7 @@ def _fields_panel(session: Session) -> Markup:
     return table + f.form("add", "Add field", name="name of a new field")
 
 
-def _records_panel(session: Session) -> Markup:
+def _records_panel(session: Session, first: int) -> Markup:
     rows = (
         f.row(
             f.entry(reviewed, "review", number),
@@ -190,10 +196,11 @@ def _records_panel(session: Session) -> Markup:
             action="row",
             key=number,
         )
-        for number, (cells, reviewed) in enumerate(session.rows)
+        for number, (cells, reviewed) in enumerate(session.rows[first : first + _ROWS], first)
     )
     heads = (f.ink(name, colour) for colour, name in enumerate(session.fields))
-    return f.grid(["✓", "", *heads], rows)
+    more = "Click a record in the page to list it and its neighbours." * (len(session.rows) > _ROWS)
+    return f.grid(["✓", "", *heads], rows) + f.paragraph(more, style="quiet")
 
 
 def _status(file: LabelFile) -> Markup:

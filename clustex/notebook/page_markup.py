@@ -25,6 +25,7 @@ _ALLOWED = HEADINGS | {
     "b", "blockquote", "caption", "dd", "dl", "dt", "em", "i", "li", "ol", "s", "small", "strong",
     "sub", "sup", "table", "tbody", "tfoot", "thead", "tr", "u", "ul",
 }  # fmt: skip
+_EDGE = "<!---->"  # around each token, so that pane.js can redraw only those that change
 
 Ink = tuple[str, int]  # a value, of which the token may hold a part or more, and its colour
 
@@ -64,9 +65,9 @@ class PageMarkup:
                 if place in marked
             )
             pieces.append(
-                f'{self._between[place]}<span class="clustex-token{style}" data-action="token" '
-                f'data-key="{place}" data-place="{place}"{marks}>'
-                f"{_inked(text, paint.inks.get(place, ()))}</span>"
+                f'{self._between[place]}{_EDGE}<span class="clustex-token{style}" '
+                f'data-action="token" data-key="{place}" data-place="{place}"{marks}>'
+                f"{_inked(text, paint.inks.get(place, ()))}</span>{_EDGE}"
             )
         return "".join(pieces) + self._between[-1]
 

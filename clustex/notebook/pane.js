@@ -8,6 +8,7 @@ function render({ model, el }) {
   box.dataset.lmSuppressShortcuts = "true";
   el.append(box);
   let drawing = false;
+  let drawn = []; // a page's markup in pieces: layout, token, layout, token...
 
   const find = ({ name, dataset: { action, key } }) =>
     box.querySelector(
@@ -16,12 +17,26 @@ function render({ model, el }) {
   const report = ({ action, key }, details) => model.send({ action, key, ...details });
   const modifiers = (event) => ({ shift: event.shiftKey, control: event.ctrlKey || event.metaKey });
 
+  // Laying out a long page afresh takes seconds, and most edits touch only a few tokens.
+  function write(markup) {
+    const pieces = markup.split("<!---->");
+    const changed = [...pieces.keys()].filter((index) => pieces[index] !== drawn[index]);
+    const sameLayout = pieces.length > 1 && pieces.length === drawn.length;
+    if (sameLayout && changed.length < 200 && changed.every((index) => index % 2)) {
+      const tokens = box.querySelectorAll(".clustex-token");
+      for (const index of changed) tokens[(index - 1) / 2].outerHTML = pieces[index];
+    } else {
+      box.innerHTML = pieces.join("");
+    }
+    drawn = pieces;
+  }
+
   function draw() {
     const active = box.contains(document.activeElement) ? document.activeElement : null;
     const typing = active?.type === "text" && active.value !== active.defaultValue;
     const { selectionStart, selectionEnd } = active ?? {};
     drawing = true;
-    box.innerHTML = model.get("markup");
+    write(model.get("markup"));
     drawing = false;
     outline();
     if (!active) return;
