@@ -327,7 +327,7 @@ def test_a_heading_between_records_belongs_to_those_after_it():
 def test_names_that_end_with_a_colon_are_not_captions():
     authors = ["Ann Lee:", "Ann Lee:", *(f"Writer {letter}:" for letter in "ABCDEFGHIJKLMNOP")]
     items = "".join(f"<li>{who} <a href=/{n}>Paper {n}</a>" for n, who in enumerate(authors))
-    assert_has(table(f"<ol>{items}</ol>"), authors)
+    assert_has(table(f"<ol>{items}</ol>"), [name.rstrip(":") for name in authors])
 
 
 def test_fields_align_when_only_some_records_wrap_them():
@@ -345,3 +345,41 @@ def test_a_constant_value_in_a_linked_card_is_no_button():
 def test_a_range_is_not_cut_at_its_dash():
     records = table("<ol>" + each("<li><b>{n}</b> <i>May {i} - 1{i}, in {t}</i>") + "</ol>")
     assert records.iloc[0, 1] == "May 1 - 11, in Leeds"
+
+
+def test_the_first_record_needs_no_paragraph_tag():
+    assert_has(table("<div>" + each("<b>{n}</b> {d}<p>") + "</div>"), NAMES, NOTES)
+
+
+def test_a_rare_row_under_a_record_is_its_note():
+    rows = [each("<tr><td>{n}<td>{p}<td>{t}", [row]) for row in ROWS * 2]
+    rows[1] += f"<tr><td colspan=3>{NOTES[0]}"
+    result = clustex.extract(html=(html := f"<table>{''.join(rows)}</table>"))
+    assert list(result.records["note"].fillna("")) == ["", NOTES[0], *[""] * 10]
+    assert result.wrapper.apply(html=html).records.equals(result.records)
+
+
+def test_captions_need_no_colon():
+    card = "<table><tr><td colspan=2><b>{n}</b><tr><td>Town<td>{t}<tr><td>Note<td>{d}</table><br>"
+    records = table(each(card))
+    assert (list(records["town"]), list(records["note"])) == (TOWNS, NOTES)
+
+
+def test_links_with_a_picture_each_are_no_menu():
+    tiles = each("<li><img src={i}.jpg><a href=/{i}>{n}</a>")
+    assert_has(table(f"<div><ol>{tiles}</ol></div>"), NAMES)
+
+
+def test_a_crossed_out_price_is_not_the_price():
+    card = '<li><h3>{n}</h3><span class="price">%s</span>'
+    now, was = '<span class="amount">{p}</span>', '<del><span class="amount">$999.00</span></del>'
+    sale = card % f"{was} <ins>{now}</ins>"
+    records = table(f"<ol>{each(card % now, ROWS[:3])}{each(sale, ROWS[3:])}</ol>")
+    assert_has(records, PRICES)
+    assert records["old_price"].count() == 3
+
+
+def test_a_header_in_a_table_of_its_own():
+    head = "<table><tr><th>Item<th>Cost</table>"
+    records = table(f"{head}<div><table>{each('<tr><td>{n}<td>{p}')}</table></div>")
+    assert list(records.columns) == ["item", "cost"]

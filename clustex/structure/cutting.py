@@ -13,7 +13,7 @@ _CAPTION = re.compile(r"(?:^|\s*[,;|·•]\s+|\s[-–—]\s)([^\W\d][^:：,;|·�
 _STRONG = (" | ", " · ", " • ", " — ", " – ", " - ", " -- ", " :: ")
 _WEAK = ("|", "; ", ": ", ", ", " / ", ";", ",")  # tried only when a record has no other fields
 _LEADING = re.compile(r"(?:[,;|·•]|[-–—:./)\]]+(?=\s))\s*")
-_TRAILING = re.compile(r"(?:\s?[,;|·•(\[]|\s[-–—/]+)$")
+_TRAILING = re.compile(r"(?:\s?[,;:|·•(\[]|\s[-–—/]+)$")
 _BRACKETED = re.compile(r"(.+?) \(([^()]+)\)")
 BRACKETS = "()"
 

@@ -95,6 +95,7 @@ def _records(layout: Layout, data: set[int], page: Page) -> RecordsData:
     region = layout.region
     records = region.records
     nodes = [r[0].parent if region.cut in SEPARATORS else r[0] for r in records]
+    nodes = nodes[region.cut == "alone" and len(records[0]) > 1 :]
     usual = Counter(node.path for node in nodes).most_common(1)[0][0]
     core = [{v[0] for v in f.values} for n, f in enumerate(layout.fields) if n in data]
     core = [filled for filled in core if 2 * len(filled) > len(records)]

@@ -10,7 +10,7 @@ from clustex.structure import tables
 from clustex.structure.alignment import Slot, align
 from clustex.structure.cutting import Cut
 from clustex.structure.items import PLAIN, Item, Part, Wording, itemise
-from clustex.structure.kinds import CURRENCY
+from clustex.structure.kinds import CURRENCY, kind
 from clustex.structure.markup import ends_with_colon, is_emphasised
 from clustex.structure.region import Region
 from clustex.structure.repeats import attach_captions, fold_repeats, recurring_signs
@@ -19,11 +19,12 @@ from clustex.table.listing import Value
 
 _DEEPEST = 25
 _PROSE = 60  # characters, on average
+_TYPED = ("date", "email", "phone", "price", "time", "website")
 _PROSE_TAGS = frozenset({TEXT, "blockquote", "div", "ol", "p", "pre", "ul"})
 _AMOUNT = re.compile(rf"{CURRENCY} ?\d[\d.,]*(?: \d\d)?\*?|\d[\d.,]* ?{CURRENCY}\*?").fullmatch
 
 
-@dataclass
+@dataclass(eq=False)
 class Field:
     values: list[Value]
     repeated: bool = False
@@ -133,7 +134,7 @@ def _split(parts: list[Part], wording: Wording, depth: int) -> list[Field]:
         return [_whole(parts, page)]
     if recurring := recurring_signs(sequences):
         attach_captions(sequences, recurring, wording)
-        if depth and _is_free_lines(sequences):
+        if depth and _is_free_lines(sequences, page):
             return [_whole(parts, page)]
         fold_repeats(sequences, recurring, wording)
     slots = align(sequences, recurring, page) if sequences else None
@@ -178,11 +179,15 @@ def _is_list_of_names(sequences: list[list[Item]], page: Page) -> bool:
     return listed and bool(unlinked)
 
 
-def _is_free_lines(sequences: list[list[Item]]) -> bool:
+def _is_free_lines(sequences: list[list[Item]], page: Page) -> bool:
     """Whether these are plain lines, as many as each record needs, like those of an address."""
     lengths = Counter(map(len, sequences))
     if max(lengths) < 3 or max(lengths.values()) > 0.85 * len(sequences):
         return False
+    for end in (0, -1):
+        kinds = Counter(kind(page.texts[items[end].nodes[0].start]) for items in sequences[:30])
+        if 2 * sum(kinds[sort] for sort in _TYPED) > kinds.total():
+            return False
     return all(item.sign == PLAIN and not item.caption for items in sequences for item in items)
 
 

@@ -3,6 +3,7 @@
 import re
 
 CURRENCY = r"(?:[$€£¥₹₽₩₪₺₫฿₴₱¢円元]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|Rp|kr|zł|Kč|руб)(?![A-Za-z]))"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 has_digit = re.compile(r"\d").search
 has_word = re.compile(r"[^\W_]").search
 _KINDS = re.compile(
@@ -12,6 +13,7 @@ _KINDS = re.compile(
     |(?P<date>.{{0,14}}(?:(?<!\d)\d{{1,4}}([-/.])(?:\d\d?|[^\W\d]{{3}})\5\d{{1,4}}(?!\d)
         |\d[年月]\d|\b\d\d?\.?\ [^\W\d]{{3,}}\.?,?\ (?:19|20)\d\d\b
         |[^\W\d]{{3}}\.?\ \d\d?(?:st|nd|rd|th)?,\ (?:19|20)\d\d\b))
+    |(?P<day>(?:\d\d?\.?\ {_MONTH}|{_MONTH}\ \d\d?)$)
     |(?P<time>\d\d?:\d\d)
     |(?P<phone>\+?\(?\d[\d()\ .-]{{7,}}$)
     |(?P<code>[A-Z]{{1,5}}[-\ .]?[A-Z]?\d[\w./-]*$)""",

@@ -97,6 +97,10 @@ def _add_columns(layout: Layout, data: list[Field], page: Page) -> None:
         if (key := f"field {number}") in wanted:
             del wanted[key]
             found.append((f"address {key}", f"{name or 'link'}_url", links[key]))
+    if layout.region.cut == "alone" and layout.region.is_table:
+        notes = sections.notes_below(records, page)
+        if notes and notes[0][0] < len(records) - 1:  # one under the last row is the table's
+            found.append((sections.NOTE, "note", notes))
     found += [(f"address {key}", f"{key.split()[0]}_url", links[key]) for key in wanted]
     names = unique(name for _, name, _ in found)
     layout.sources = [source for source, _, _ in found]

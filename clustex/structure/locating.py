@@ -84,7 +84,8 @@ def cut_records(
     if wanted["cut"] in SEPARATORS:
         return [record for block in nodes for record in proposals.between(block, wanted["cut"])]
     if wanted["cut"] == "alone":
-        return [[node] for node in nodes]
+        first = proposals.unmarked_first(nodes[0]) if wanted["longest"] > 1 else []
+        return [first] * bool(first) + [[node] for node in nodes]
     starters = [node for node in nodes if sibling_mark(node) in wanted["starters"]]
     if len({path for slot in labeller.slots for path in slot["paths"]}) == 1:
         starters = starters[:: max(1, wanted["longest"])]  # only counting tells these apart

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from clustex.page.tree import BLOCKS, HEADINGS, Node
 
@@ -78,6 +79,21 @@ def is_marked_as_caption(token: Node) -> bool:
         or not _CAPTION_WORDS.isdisjoint(class_words(node.classes))
         for node in wrappers(token)[:2]
     )
+
+
+def opens_pair(token: Node) -> bool:
+    """Whether a token is the first of two in an element that has a like sibling, as "Rooms" is."""
+    around = wrappers(token)
+    pair = around[-1].parent if around else token
+    if pair.start != token.start or pair.end - pair.start != 2:
+        return False
+    like = (n.tag == pair.tag and n.end - n.start == 2 for n in pair.parent.children[:30])
+    return sum(like) > 1
+
+
+def is_struck(token: Node) -> bool:
+    """Whether a token is crossed out, as a former price is."""
+    return any(node.tag in ("del", "s", "strike") for node in islice(token.ancestors(), 5))
 
 
 def ends_with_colon(text: str) -> bool:

@@ -103,6 +103,8 @@ def _columns(reading: Reading, data: TemplateData, page: Page) -> list[Column]:
     styles = [source.removeprefix("heading ") for source in sources if source.startswith("heading")]
     headings = sections.section_values(records, styles, header_tokens(reading.region), page)
     found |= {f"heading {style}": values for style, values in zip(styles, headings, strict=True)}
+    if sections.NOTE in sources:
+        found[sections.NOTE] = sections.notes_below(records, page)
     if any(source.startswith("address") for source in sources):
         fields = [reading.values[number] for number in range(len(data["slots"]))]
         found |= {f"address {k}": v for k, v in media.addresses(records, fields, page).items()}

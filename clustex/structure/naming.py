@@ -5,7 +5,7 @@ from collections import Counter
 
 from clustex.page.tree import HEADINGS, Node, Page
 from clustex.structure.kinds import WORDY, kind
-from clustex.structure.markup import lasting_classes, link_around, wrappers
+from clustex.structure.markup import is_struck, lasting_classes, link_around, wrappers
 from clustex.table.listing import Value
 from clustex.table.names import column_name
 
@@ -38,6 +38,8 @@ def field_name(values: list[Value], record_start: Node, whole: bool, page: Page)
         name = column_name(" ".join(_WORDS.findall(node.element.attr("itemprop") or "")))
         if name not in ("", "url"):
             return name
+    if sort == "price" and is_struck(token):
+        return "old_price"
     named = [
         words for node in around for c in lasting_classes(node.classes) if (words := _meaning(c))
     ]

@@ -39,7 +39,7 @@ def places(
             for cell in row.children:
                 _descend(cell.children, f"td[{cell.rank + 1} of row {line + 1}]", found)
     else:
-        _descend(first.children if alone else record, "", found)
+        _descend(first.children if alone and len(record) == 1 else record, "", found)
     return found
 
 
@@ -56,6 +56,7 @@ def _descend(nodes: list[Node], path: str, found: list[Place]) -> None:
 
 def ranks(token: Node, record: Record, alone: bool) -> str:
     """How many elements precede the token, and each element around it, inside the record."""
+    alone = alone and len(record) == 1
     top = record[0] if alone else record[0].parent
     found = []
     node = token

@@ -112,9 +112,41 @@ def _run_on(records: list[Record]) -> bool:
 def from_separators(blocks: list[Node]) -> Iterator[Proposal]:
     for separator in SEPARATORS:
         parted = [(block, found) for block in blocks if len(found := between(block, separator)) > 2]
-        if parted:
-            records = [record for _, found in parted for record in found]
+        records = [record for _, found in parted for record in _without_margins(found)]
+        # Blocks that happen to have breaks between them are proposed as elements.
+        flat = sum(len(record) > 1 or record[0].tag not in BLOCKS for record in records)
+        if len(records) >= FEWEST and flat > 0.4 * len(records):
             yield Proposal(records, separator, [block for block, _ in parted])
+
+
+def _without_margins(records: list[Record]) -> list[Record]:
+    """Without the blocks that precede the first record, or follow the last, with no separator."""
+    usual = {sibling_mark(node) for record in records[1:-1][:50] for node in record}
+
+    def strange(record: Record) -> list[int]:
+        blocks = (
+            n.tag in BLOCKS and n.end > n.start and sibling_mark(n) not in usual for n in record
+        )
+        return [place for place, is_strange in enumerate(blocks) if is_strange]
+
+    first, last = records[0], records[-1]
+    first = first[max(strange(first), default=-1) + 1 :]
+    last = last[: min(strange(last), default=len(last))]
+    return [record for record in (_stripped(first), *records[1:-1], _stripped(last)) if record]
+
+
+def _stripped(nodes: list[Node]) -> Record:
+    places = [place for place, node in enumerate(nodes) if node.end > node.start]
+    return nodes[places[0] : places[-1] + 1] if places else []
+
+
+def unmarked_first(paragraph: Node) -> Record:
+    """The inline text before a paragraph: the first record, where `<p>` is used to end each."""
+    siblings = paragraph.parent.children if paragraph.tag == "p" else [paragraph]
+    before = siblings[: siblings.index(paragraph)]
+    blocks = [place for place, n in enumerate(before) if n.tag in BLOCKS and n.tag != "br"]
+    found = _stripped(before[max(blocks, default=-1) + 1 :])
+    return found if len(found) > 1 else []
 
 
 def _subsets(kin: list[Node], page: Page, labels: list[int]) -> Iterator[list[Node]]:

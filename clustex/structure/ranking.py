@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from clustex.page.tree import CELLS, PREFORMATTED, Node, Page
+from clustex.page.tree import CELLS, PREFORMATTED, TEXT, Node, Page
 from clustex.structure import proposals, tables
 from clustex.structure.clusters import Clusters
 from clustex.structure.kinds import has_digit
-from clustex.structure.markup import class_words
+from clustex.structure.markup import class_words, wrappers
 from clustex.structure.proposals import Proposal, Record
 
 _SAMPLE = 400  # records read to score a proposal
@@ -111,6 +111,8 @@ def score(
     if proposal.records[0][0].tag == "tr":
         explained, fields = max((explained, fields), _fit_by_column(proposal.records[::step], page))
     middle = proposal.records[len(proposal.records) // 2][0]
+    if fields < 2 and is_illustrated(proposal.records):
+        fields += 1
     if fields < 2:  # punctuation or, in preformatted text, spaces may part further fields
         fixed = proposal.cut == "br" and is_preformatted(middle)
         lasts = [page.raw[end - 1].strip() if fixed else page.texts[end - 1] for _, end in spans]
@@ -176,13 +178,21 @@ def is_menu(records: list[Record], page: Page, clusters: Clusters) -> bool:
         return False
     if is_called_menu(records[0][0], page):
         return True
-    if links <= 0.85:
+    if links <= 0.85 or is_illustrated(records):
         return False
     texts = [text for start, end in spans[:30] for text in page.texts[start:end]]
     numbers = sum(map(bool, map(has_digit, texts))) > 0.5 * len(spans[:30]) and tokens > 1.5 * len(
         spans
     )
     return not numbers and sum([clusters.worth(start, end) for start, end in spans]) < 5 * tokens
+
+
+def is_illustrated(records: list[Record]) -> bool:
+    """Whether records have a picture each, unlike a menu with its one icon."""
+    sample = [record[0] for record in records[:: len(records) // 4 + 1] if record[0].tag != TEXT]
+    images = ([node, *wrappers(node)][-1].element.select_one("img") for node in sample)
+    sources = {image.attr("data-src") or image.attr("src") for image in images if image is not None}
+    return len(sources) == len(sample) > 2
 
 
 def is_called_menu(node: Node, page: Page) -> bool:

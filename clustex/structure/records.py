@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections import Counter
 from itertools import chain
 
-from clustex.page.tree import BLOCKS, Node, Page
+from clustex.page.tree import BLOCKS, TEXT, Node, Page
 from clustex.structure.kinds import SHORT, has_digit, shape
 from clustex.structure.markup import is_emphasised, lasting_classes, link_around, wrappers
-from clustex.structure.proposals import Proposal, Record
+from clustex.structure.proposals import Proposal, Record, unmarked_first
 from clustex.structure.ranking import is_furniture, is_preformatted
 from clustex.structure.region import Region
 from clustex.structure.rows import settle_rows, with_stacked_headers
@@ -25,6 +25,8 @@ def settle(proposal: Proposal, page: Page) -> Region:
     records = [r for r, own in zip(proposal.records, looks, strict=True) if usual.admits(r, own)]
     if proposal.cut == "alone" and records:
         records = sorted(records + _missed(records, proposal, usual, page), key=_start)
+        if (first := unmarked_first(records[0][0])) and usual.starts_like(first):
+            records.insert(0, first)
     region.records = records = _without_loose_ends(records, page)
     if records and region.is_table:
         return with_stacked_headers(region, page)
@@ -100,6 +102,10 @@ class _Usual:
     def coverage(self, looks: set[tuple]) -> float:
         shared = sum([share for look, share in self.core.items() if look in looks])
         return shared / sum(self.core.values()) if self.core else 1.0
+
+    def starts_like(self, record: Record) -> bool:
+        tag = self.page.tokens[record[0].start].parent.tag
+        return self.size > 1 and record[0].tag != TEXT and any(tag == own for own, _ in self.core)
 
     def admits(self, record: Record, looks: set[tuple]) -> bool:
         """A sparse record passes if it is made like the rest and does not read as a heading."""

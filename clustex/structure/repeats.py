@@ -7,7 +7,12 @@ from itertools import pairwise
 from clustex.page.tree import TEXT, Node, Page
 from clustex.structure.items import PLAIN, Item, Sign, Wording
 from clustex.structure.kinds import WORDY, has_digit, kind, shape
-from clustex.structure.markup import ends_with_colon, is_marked_as_caption, lasting_classes
+from clustex.structure.markup import (
+    ends_with_colon,
+    is_marked_as_caption,
+    lasting_classes,
+    opens_pair,
+)
 
 leading_caption = re.compile(r"([^\W\d][^:：,;|]{0,29}?) ?[:：] ").match
 _LISTED_TAGS = frozenset({"a", "dd", "li", "p"})
@@ -57,9 +62,10 @@ def _caption_at(place: int, wording: Wording) -> str:
     token = wording.page.tokens[place]
     if ends_with_colon(text):
         return text if wording.is_caption(place) else ""
-    return (
-        text if wording.counts[text] > 1 and len(text) <= 40 and is_marked_as_caption(token) else ""
-    )
+    if wording.counts[text] < 2 or len(text) > 40:
+        return ""
+    usual = 2 * wording.counts[text] >= wording.size > 3 and opens_pair(token)
+    return text if usual or is_marked_as_caption(token) else ""
 
 
 def fold_repeats(sequences: list[list[Item]], recurring: set[Sign], wording: Wording) -> None:

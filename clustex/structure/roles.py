@@ -12,7 +12,9 @@ from clustex.structure.markup import (
     is_marked_as_caption,
     lasting_classes,
     link_around,
+    is_struck,
     nearest_classes,
+    opens_pair,
     wrappers,
 )
 
@@ -130,6 +132,8 @@ def _captioned(
             n.tag in ("dt", "label", "th") for n in around
         )
         return inside[0] if paired and inside else None
+    if after and after in varying and opens_pair(token):
+        return after
     on_line = [f for f in varying if not page.starts_line(end if f is after else start)]
     if not around:
         return on_line[0] if on_line else None
@@ -213,7 +217,11 @@ def _merged(fields: list[Field], size: int, page: Page) -> list[Field]:
         records = {value[0] for value in field.values}
         classes = nearest_classes(page.tokens[field.values[0][2]])
         sort = kind(field.values[0][1])
-        key = (field.header, field.caption or (classes[:1], "words" if sort in WORDY else sort))
+        key = (
+            field.header,
+            is_struck(page.tokens[field.values[0][2]]),
+            field.caption or (classes[:1], "words" if sort in WORDY else sort),
+        )
         if field.caption or classes:
             earlier = alike.setdefault(key, [])
             for other, filled, own in earlier:

@@ -37,6 +37,8 @@ def settle_rows(rows: list[Node], kin: list[Node], page: Page) -> Region:
         and tuple(page.texts[row.start : row.end]) not in head_texts
         and _is_data_row(row, core, width, row in proposed, page)
     ]
+    if records and not headers[main] and (apart := _header_apart(records[0][0], width, page)):
+        headers = dict.fromkeys(headers, tables.header_of([apart]))
     return Region(
         records, "alone", {table: headers[table] for table in by_table if table in chosen}
     )
@@ -55,6 +57,15 @@ def with_stacked_headers(region: Region, page: Page) -> Region:
         if rows[0] in heads:
             region.records = [record for record in region.records if record[0] not in heads]
     return region
+
+
+def _header_apart(first: Node, width: int, page: Page) -> Node | None:
+    """A header row in a table of its own just above, as keeps it in view while rows scroll."""
+    above = page.tokens[first.start - 1] if first.start else page.root
+    row = next((node for node in above.ancestors() if node.tag == "tr"), None)
+    if row is None or len(row.children) != width or row.end != first.start or width < 2:
+        return None
+    return row if all(map(is_emphasised, page.tokens[row.start : row.end])) else None
 
 
 def _heads_a_section(head: list[Node], rows: list[Node], width: int, page: Page) -> bool:

@@ -1,14 +1,16 @@
-"""Section headings between the records, which become a column."""
+"""Section headings and notes between the records, which become columns."""
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from clustex.page.tree import BLOCKS, HEADINGS, Node, Page
 from clustex.structure.kinds import LONG, SHORT, has_word
-from clustex.structure.markup import is_emphasised, lasting_classes
+from clustex.structure.markup import is_emphasised, lasting_classes, link_around
 from clustex.structure.proposals import Record
 from clustex.table.listing import Value
 
+NOTE = "row below"
 _LOOK_BACK = 40  # tokens searched before a record
 _CLASS = re.compile(r"(?<=\.)\S+")
 Heading = tuple[int, int, int]  # the first record under it, and its tokens
@@ -45,6 +47,32 @@ def section_values(
                 values.append((record, *current))
         columns.append(values)
     return columns
+
+
+def notes_below(records: list[Record], page: Page) -> list[Value]:
+    """The plain rows across a table that some records have under them."""
+    rows = {record[0]: number for number, record in enumerate(records)}
+    notes = []
+    for section in dict.fromkeys(row.parent for row in rows):
+        for above, row in pairwise([section, *section.children]):
+            if row in rows or row.end == row.start or len(row.children) > 2:
+                continue
+            if (
+                not _is_note(row, page)
+                or len(row.children) >= len(above.children) > 1
+                and above in rows
+            ):
+                continue
+            if above in rows:
+                notes.append((rows[above], page.text(row.start, row.end), row.start, row.end))
+            elif row.end <= records[0][0].start:
+                return []  # the same comes before the first record, so these are headings
+    return notes
+
+
+def _is_note(row: Node, page: Page) -> bool:
+    tokens = page.tokens[row.start : row.end]
+    return not is_emphasised(tokens[0]) and not all(map(link_around, tokens))
 
 
 def _headings(

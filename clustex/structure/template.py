@@ -113,7 +113,9 @@ class Template:
     def _place(self, source: str) -> str:
         sort, _, rest = source.partition(" ")
         if sort != "field":
-            return f"the last {rest} above" if sort == "heading" else ""
+            return (
+                f"the last {rest} above" if sort == "heading" else f"the {source}" * (sort == "row")
+            )
         number, _, piece = rest.split()
         slot = self.data["slots"][int(number)]
         if self.data["records"]["offsets"]:
@@ -164,7 +166,7 @@ def _check_references(data: TemplateData) -> None:
         sources |= {f"field {number} piece {piece}" for piece in range(pieces)}
     for column in data["columns"]:
         source = column["source"]
-        if source not in sources and not source.startswith(("address ", "heading ")):
+        if source not in sources and not source.startswith(("address ", "heading ", "row ")):
             raise ClusTexError(f"the column {column['name']!r} has an unknown source {source!r}")
     if not any(column["source"] in sources for column in data["columns"]):
         raise ClusTexError("the template has no column of text")
