@@ -10,9 +10,9 @@ from clustex.structure.markup import (
     class_words,
     ends_with_colon,
     is_marked_as_caption,
+    is_struck,
     lasting_classes,
     link_around,
-    is_struck,
     nearest_classes,
     opens_pair,
     wrappers,
@@ -191,7 +191,7 @@ def _is_copy(first: Field, second: Field, page: Page) -> bool:
 
 
 def _stands_in(field: Field, other: Field, size: int, page: Page) -> bool:
-    """Whether a field fills its neighbour's gaps with a like value, as a name without a link does."""
+    """Whether a field fills its neighbour's gaps with a like value, as an unlinked name does."""
     if field.whole_cell or other.whole_cell or field.header != other.header or field.caption:
         return False
     if not 0.85 * size <= field.filled + other.filled <= size:

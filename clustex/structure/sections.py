@@ -57,10 +57,8 @@ def notes_below(records: list[Record], page: Page) -> list[Value]:
         for above, row in pairwise([section, *section.children]):
             if row in rows or row.end == row.start or len(row.children) > 2:
                 continue
-            if (
-                not _is_note(row, page)
-                or len(row.children) >= len(above.children) > 1
-                and above in rows
+            if not _is_note(row, page) or (
+                len(row.children) >= len(above.children) > 1 and above in rows
             ):
                 continue
             if above in rows:
