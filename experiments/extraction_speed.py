@@ -85,7 +85,7 @@ def real_pages(folder: Path) -> Iterator[Row]:
 
             tools["sandpaper-py"] = lambda f: HeuristicExtractor(threshold=3).extract(texts[f])
         for tool, read in tools.items():
-            seconds = cpu(lambda read=read, chosen=chosen: [read(file) for file in chosen])
+            seconds = cpu(lambda read=read, chosen=chosen: [read(file) for file in chosen], 5)
             yield "extract", f"{len(chosen)} {name}", tool, seconds, "s"
 
 

@@ -61,8 +61,7 @@ def from_elements(kin: list[Node], page: Page, labels: list[int]) -> Iterator[Pr
         if tag in CELLS and sum(n.end - n.start for n in starters) < 2 * len(starters):
             continue
         yield Proposal([[node] for node in starters], "alone", kin)
-        loose = any(a.end < b.start and a.parent is b.parent for a, b in pairwise(starters))
-        if loose and tag not in CELLS:
+        if has_gaps(starters) and tag not in CELLS:
             records = runs(starters[_is_header(starters, page) :])
             if _run_on(records):
                 yield Proposal(_in_step(records), "run", kin)
@@ -89,6 +88,11 @@ def _is_header(rows: list[Node], page: Page) -> bool:
         return False
     first, second = (all(map(is_emphasised, page.tokens[r.start : r.end])) for r in rows[:2])
     return first and not second
+
+
+def has_gaps(nodes: list[Node]) -> bool:
+    """Whether other text stands between any two of these that are siblings."""
+    return any(a.end < b.start and a.parent is b.parent for a, b in pairwise(nodes))
 
 
 def _run_on(records: list[Record]) -> bool:

@@ -5,7 +5,8 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, count, islice
+from typing import Any
 
 from clustex.page.tree import CELLS, PREFORMATTED, TEXT, Node, Page
 from clustex.structure import proposals, tables
@@ -14,6 +15,7 @@ from clustex.structure.kinds import has_digit
 from clustex.structure.markup import class_words, wrappers
 from clustex.structure.proposals import Proposal, Record
 
+Spans = tuple[tuple[int, int], ...]
 _SAMPLE = 400  # records read to score a proposal
 _REPEAT_POWER = 0.6  # n tokens of one cluster in a record count as n to this power
 _DIVIDER = re.compile(r" [-–—|·] |[,;:] |\t|  ")
@@ -67,46 +69,51 @@ def _divides(inner: list[Record], outer: list[Record], page: Page, clusters: Clu
 def _by_score(page: Page, clusters: Clusters) -> Iterator[tuple[float, Proposal]]:
     """Proposals, highest score first.
 
-    No proposal scores more than the text that it can reach, so most are never made.
+    No proposal scores more than the text that it can reach, so most are never made or scored.
     """
-    groups = [(kin, True) for kin in proposals.by_path(page) if len(kin) >= proposals.FEWEST]
-    groups += [(blocks, False) for blocks in proposals.broken_blocks(page)]
-    worth = clusters.worth_before
-    waiting = []
-    for nodes, are_records in groups:
-        reach = {node.parent for node in nodes} if are_records else nodes
-        if are_records and len(reach) == len(nodes):  # with no like sibling, none runs on
-            reach = nodes
-        waiting.append((sum([worth[n.end] - worth[n.start] for n in reach]), nodes, are_records))
-    waiting.sort(key=lambda entry: entry[0])
-    scored: list[tuple[float, int, Proposal]] = []
-    known: dict[tuple, float] = {}
-    made = 0
-    while waiting or scored:
-        if scored and (not waiting or -scored[0][0] >= waiting[-1][0]):
-            negative, _, proposal = heapq.heappop(scored)
-            yield -negative, proposal
-            continue
-        _, nodes, are_records = waiting.pop()
-        for proposal in (
-            proposals.from_elements(nodes, page, clusters.labels)
-            if are_records
-            else proposals.from_separators(nodes)
-        ):
-            spans = tuple([(record[0].start, record[-1].end) for record in proposal.records])
-            if spans not in known:
-                known[spans] = score(proposal, spans, page, clusters)
-                heapq.heappush(scored, (-known[spans], made := made + 1, proposal))
+    before = clusters.worth_before
+    # Each entry has a bound on its score, and is replaced by something more exact when on top.
+    heap: list[tuple[float, int, Any]] = []
+    order = count()
+
+    def push(bound: float, entry: object) -> None:
+        heapq.heappush(heap, (-bound, next(order), entry))
+
+    def worth(nodes: Iterable[Node]) -> float:
+        return sum([before[node.end] - before[node.start] for node in nodes])
+
+    for kin in proposals.by_path(page):
+        if len(kin) >= proposals.FEWEST:
+            reach = {node.parent for node in kin} if proposals.has_gaps(kin) else kin
+            made = proposals.from_elements(kin, page, clusters.labels)
+            push(worth(reach) * _sureness(len(kin)), made)
+    for blocks in proposals.broken_blocks(page):
+        push(worth(blocks), proposals.from_separators(blocks))
+    known: set[Spans] = set()
+    while heap:
+        negative, _, entry = heapq.heappop(heap)
+        if isinstance(entry, Proposal):
+            yield -negative, entry
+        elif isinstance(entry, tuple):
+            push(-negative * _quality(entry[0], entry[1], page, clusters), entry[0])
+        else:
+            for proposal in entry:
+                spans = tuple([(record[0].start, record[-1].end) for record in proposal.records])
+                if spans not in known:
+                    known.add(spans)
+                    total = sum([before[end] - before[start] for start, end in spans])
+                    push(total * _sureness(len(spans)), (proposal, spans))
 
 
-def score(
-    proposal: Proposal, spans: tuple[tuple[int, int], ...], page: Page, clusters: Clusters
-) -> float:
-    """The worth of the records' text, each cluster's counted by the share of records it fills."""
-    total = sum([clusters.worth(start, end) for start, end in spans])
+def _sureness(records: int) -> float:
+    """The first record only sets the pattern; the others confirm it."""
+    return 1 - 1 / records
+
+
+def _quality(proposal: Proposal, spans: Spans, page: Page, clusters: Clusters) -> float:
+    """The share of the records' worth that counts, from 0 to 1."""
     step = len(spans) // _SAMPLE + 1 | 1  # odd, so that alternating rows are both seen
     spans = spans[::step]
-    count = len(spans)
     explained, fields = _fit([clusters.labels[a:b] for a, b in spans], clusters.mean_worth)
     if proposal.records[0][0].tag == "tr":
         explained, fields = max((explained, fields), _fit_by_column(proposal.records[::step], page))
@@ -117,16 +124,14 @@ def score(
         fixed = proposal.cut == "br" and is_preformatted(middle)
         lasts = [page.raw[end - 1].strip() if fixed else page.texts[end - 1] for _, end in spans]
         marks = Counter(tuple(_DIVIDER.findall(text)[:5]) for text in lasts if len(text) < 200)
-        if fixed and sum(n for found, n in marks.items() if found) > 0.6 * count:
+        if fixed and sum(n for found, n in marks.items() if found) > 0.6 * len(spans):
             fields += 2
-        elif any(found and n > 0.8 * count for found, n in marks.items()):
+        elif any(found and n > 0.8 * len(spans) for found, n in marks.items()):
             fields += 0.7
 
     return (
-        total
-        * explained
+        explained
         * _richness(fields)
-        * (1 - 1 / len(proposal.records))
         * (_MENU if is_menu(proposal.records[::step], page, clusters) else 1)
         * (_FURNITURE if is_furniture([middle, *middle.ancestors()], page) else 1)
         * (1 if clusters.main.start <= middle.start < clusters.main.end else _OUTSIDE_MAIN)
