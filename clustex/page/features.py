@@ -71,7 +71,7 @@ def _test(name: str, feature: Feature) -> Test:
     if isinstance(feature, str | re.Pattern):
         try:
             return re.compile(feature).search
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             raise ClusTexError(f"feature {name!r} is a bad regular expression: {error}") from None
     if isinstance(feature, Collection) and all(isinstance(entry, str) for entry in feature):
         return _gazetteer(feature)
