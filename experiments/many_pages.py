@@ -84,11 +84,10 @@ def command_line(folder: Path, count: int) -> Iterator[Row]:
         (count, pages, 1),
         (count, pages, 2),
     ]:
-        start = time.perf_counter()
-        peak = run(*COMMAND, "apply", wrapper, source, "-o", folder / "out.csv", "-j", jobs)
+        job = partial(run, *COMMAND, "apply", wrapper, source, "-o", folder / "out.csv", "-j", jobs)
         case = f"{size} pages, -j {jobs}"
-        yield "clustex apply", case, time.perf_counter() - start, "s"
-        yield "clustex apply", case, peak, "MB"
+        yield "clustex apply", case, job(), "MB"
+        yield "clustex apply", case, best_of(2, job, time.perf_counter), "s"
 
 
 def against_scraper() -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """group(): run a method on pages or on a table of them."""
 
-import gc
 import inspect
 import os
 from importlib import import_module
@@ -12,6 +11,7 @@ from clustex.entities.documents import Document, from_table
 from clustex.entities.result import Groups
 from clustex.errors import ClusTexError
 from clustex.page.collection import Sources
+from clustex.page.collector import collector_paused
 
 _METHODS = {"names": "by_name", "allright": "allright"}
 _TABLES = (".csv", ".tsv", ".txt")
@@ -41,13 +41,8 @@ def group(
     if unknown := sorted(options.keys() - set(known)):
         raise ClusTexError(f"method {method!r} has no option {unknown[0]!r}")
     documents = _read(pages, title, encoding, with_places=method == "allright")
-    collecting = gc.isenabled()
-    gc.disable()  # it would scan millions of small live objects again and again
-    try:
+    with collector_paused():
         return Groups(documents, *find_groups(documents, **options))
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _read(pages: Any, title: str | None, encoding: str | None, with_places: bool) -> list[Document]:

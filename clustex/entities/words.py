@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from sys import intern
 
 Words = tuple[str, ...]
 
@@ -60,7 +61,8 @@ def split(text: str) -> Words:
     if _may_need_rewriting(text):
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-    return tuple([_SPELLINGS.get(w, w) for w in _WORD.findall(text) if w not in _ARTICLES])
+    # One copy of each word keeps a large set's tables within the processor's cache for longer.
+    return tuple([intern(_SPELLINGS.get(w, w)) for w in _WORD.findall(text) if w not in _ARTICLES])
 
 
 @_remembered

@@ -18,8 +18,8 @@ from clustex.page.tree import Page
 from clustex.table.listing import Listing
 
 SOURCE = "source_url"
-_CHUNK = 50  # pages a task: enough to pay for sending the template
-_WINDOW = 30  # tasks a worker that may be ahead of the reader; this bounds memory
+_CHUNK = 125  # pages a task: enough to pay for sending the template
+_WINDOW = 20  # tasks a worker that may be ahead of the reader; this bounds memory
 _NOTES_SHOWN = 20
 
 Reader = Callable[[Page], tuple[Listing, list[str]]]

@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector from rescanning a page's tree while it is in use."""
+"""Keeping Python's cycle collector from rescanning objects that are still in use."""
 
 import gc
 from collections.abc import Iterator
