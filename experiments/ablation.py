@@ -41,7 +41,7 @@ WITHOUT: dict[str, dict[str, Any]] = {
     "nothing": {},
     "records over several siblings": {
         "proposals._run_on": always(False),
-        "proposals.from_separators": always(()),
+        "proposals.from_separators": always([]),
     },
     "settling which records belong": {"method.settle": lambda p, _: Region(p.records, p.cut)},
     "discounting menus and furniture": {
