@@ -383,3 +383,20 @@ def test_a_header_in_a_table_of_its_own():
     head = "<table><tr><th>Item<th>Cost</table>"
     records = table(f"{head}<div><table>{each('<tr><td>{n}<td>{p}')}</table></div>")
     assert list(records.columns) == ["item", "cost"]
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        '<li class="{t}"><b>{n}</b> <i>{p}</i>',
+        '<li><b class="{t}">{n}</b> <i class="in-{t}">{p}</i>',
+        '<div class="{t} item"><b class="{t}">{n}</b> {p}</div>',
+    ],
+)
+def test_a_class_of_each_records_own_does_not_set_it_apart(card):
+    records = table(f"<ol>{each(card)}</ol>")
+    assert_has(records, NAMES, PRICES)
+    assert records.shape == (6, 2)
+    others = [(n, p, f"{t}ford", d) for n, p, t, d in ROWS]
+    wrapper = clustex.extract(html=f"<ol>{each(card)}</ol>").wrapper
+    assert_has(wrapper.apply(html=f"<ol>{each(card, others)}</ol>").records, NAMES, PRICES)

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from clustex.page.tree import BLOCKS, Page
 from clustex.structure.kinds import PUNCTUATION, has_word, kind, shape
+from clustex.structure.markup import forget_own_classes
 from clustex.structure.places import JOINT, Place, ranks
 from clustex.structure.proposals import Record
 from clustex.structure.template import SlotData
@@ -53,6 +54,7 @@ class Labellers:
         self._for_renamed = lru_cache(16)(partial(Labeller, slots))
 
     def for_page(self, page: Page) -> "Labeller":
+        forget_own_classes(page, self._known)
         present = {name for own in {n.classes for n in page.elements} for name in own.split()}
         # A rare field may just be absent; it takes the usual ones to show a renaming.
         renamed = self._usual - present

@@ -1,10 +1,12 @@
 """What tags and class names say about the text inside them."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Container
 from functools import lru_cache
 from itertools import islice
 
-from clustex.page.tree import BLOCKS, HEADINGS, Node
+from clustex.page.tree import BLOCKS, HEADINGS, Node, Page
 
 # Classes that tell records, or their states, apart rather than fields.
 _PASSING = re.compile(
@@ -32,6 +34,25 @@ def class_words(classes: str) -> frozenset[str]:
     ['card', 'old', 'price']
     """
     return frozenset(word.lower() for word in _WORDS.findall(classes))
+
+
+def forget_own_classes(page: Page, keep: Container[str] = ()) -> None:
+    """Drop the classes that give each of several like elements its own name, such as a slug."""
+    counts = Counter([node.classes for node in page.elements])
+    by_path: dict[int, list[Node]] = defaultdict(list)
+    for node in page.elements:
+        if node.classes and counts[node.classes] < 4 and node.end > node.start:
+            by_path[node.path].append(node)
+    everywhere = Counter([node.path for node in page.elements])
+    for path, nodes in by_path.items():
+        if len(nodes) < max(4, 0.7 * everywhere[path]):
+            continue
+        sizes = sorted(node.end - node.start for node in nodes)
+        if sizes[-1 - len(sizes) // 10] > 2 * sizes[len(sizes) // 10]:
+            continue  # the parts of a page's layout have a name each too, but differ in size
+        uses = Counter(name for node in nodes for name in node.classes.split())
+        for node in nodes:
+            node.classes = " ".join(n for n in node.classes.split() if uses[n] > 1 or n in keep)
 
 
 def nearest_classes(token: Node) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from clustex.page.tree import Page
 from clustex.structure.clusters import Clusters
 from clustex.structure.describing import describe
 from clustex.structure.layout import find_layout
+from clustex.structure.markup import forget_own_classes
 from clustex.structure.proposals import FEWEST
 from clustex.structure.ranking import ranked
 from clustex.structure.records import settle
@@ -26,6 +27,7 @@ _RIVAL = 0.5
 def find_listings(page: Page) -> tuple[Listing, Callable[[], Iterator[Listing]]]:
     """The page's main listing, and a function that finds its others."""
     objections: list[str] = []
+    forget_own_classes(page)
     best = next(_listings(page, objections), None)
     if best is None:
         reason = f"what repeats most is {objections[0]}" if objections else "nothing repeats"
