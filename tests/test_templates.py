@@ -104,3 +104,9 @@ def test_a_wrapper_misses_only_the_users_columns_and_by_their_names():
     assert_has(result.drop("price").wrapper.apply(html=priceless).records, NAMES, TOWNS)
     with pytest.raises(clustex.ClusTexError, match="lack cost"):
         result.rename({"price": "cost"}).wrapper.apply(html=priceless)
+
+
+def test_a_first_record_without_its_paragraph_tag_beside_a_sparse_one():
+    page = "<div>" + each("<b>{n}</b> <i>{p}</i> <u>{t}</u> {d}<p>")
+    records, _ = applied(page, f"{page}<b>Yew bow</b> <i>$5.00</i>")
+    assert_has(records, [*NAMES, "Yew bow"], [*TOWNS, ""])

@@ -37,7 +37,7 @@ def settle(proposal: Proposal, page: Page) -> Region:
 
 def _lifted(proposal: Proposal) -> Proposal:
     """Records that fill a paragraph or list item as those, whose inner markup may vary."""
-    if proposal.cut != "alone" or proposal.records[0][0].tag in BLOCKS:
+    if proposal.cut != "alone" or proposal.records[-1][0].tag in BLOCKS:
         return proposal
     blocks = [
         next((n for n in wrappers(node) if n.tag in BLOCKS), None) for (node,) in proposal.records
