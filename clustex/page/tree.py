@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import urljoin
 
 import turbohtml
 from turbohtml import Element, Text
@@ -104,6 +105,13 @@ class Page:
     def base_url(self) -> str:
         """What the page's links are relative to; empty if that is unknown."""
         return self.document.base_url(self.url or "")
+
+    def resolve(self, address: str) -> str:
+        """A link's full address. It stays as written if it is malformed or the base is unknown."""
+        try:
+            return urljoin(self.base_url, address) if self.base_url else address
+        except ValueError:
+            return address
 
     def __repr__(self) -> str:
         return f"<Page {self.name}: {len(self.texts)} tokens>"

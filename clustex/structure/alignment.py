@@ -6,12 +6,11 @@ from itertools import combinations
 from clustex.page.tree import BLOCKS, TEXT, Page
 from clustex.structure.items import Item, Sign
 from clustex.structure.kinds import kind, shape
-from clustex.structure.markup import class_words, lasting_classes
+from clustex.structure.markup import STRUCK, class_words, lasting_classes
 
 # What an item and a slot may share besides their sign, and how much each says.
 # Inner markup, kind, shape, length, place among siblings, line.
 _WEIGHTS = (1.5, 1.2, 2.0, 0.8, 0.7, 0.5)
-_STRUCK = ("del", "s", "strike")
 _MOST_SLOTS = 300
 _NO_MATCH = -1.0
 _OTHER_CLASS = -2.0
@@ -32,7 +31,7 @@ class Slot:
         self.items += items
         self.signs.add(items[0].sign)
         self.caption = self.caption or items[0].caption
-        self.struck = items[0].sign[0] in _STRUCK
+        self.struck = items[0].sign[0] in STRUCK
         self.seen += len(items)
         for counts, trait in zip(self.traits, traits, strict=True):
             counts[trait] += len(items)
@@ -116,7 +115,7 @@ def _merge(
 def _likeness(item: Item, traits: tuple, slot: Slot, rivals: set[tuple[Sign, Sign]]) -> float:
     if item.caption != slot.caption and item.caption and slot.caption:
         return _NO_MATCH
-    if item.sign not in slot.signs and (item.sign[0] in _STRUCK) != slot.struck:
+    if item.sign not in slot.signs and (item.sign[0] in STRUCK) != slot.struck:
         return _NO_MATCH
     if item.sign in slot.signs:
         worth = 3.0 if item.caption == slot.caption else -1.5

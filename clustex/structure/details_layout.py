@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from urllib.parse import urljoin
 
 from clustex.page.tree import CELLS, HEADINGS, Node, Page
 from clustex.structure.details_captions import BARE, Pair
@@ -39,7 +38,7 @@ class Layout:
             record.setdefault(slot.name, []).extend(values)
         for key, address, node in _addresses(page, record):
             if key in self.addresses:
-                address = _resolved(address, page)
+                address = page.resolve(address)
                 values = record.setdefault(self.addresses[key], [])
                 if all(address != value[0] for value in values[-20:]):
                     values.append((address, node.start, node.start))
@@ -194,10 +193,3 @@ def _varying_addresses(
         ):
             names[key] = f"{column_name(wording) or 'link'}_url"
     return dict(zip(names, unique(names.values()), strict=True))
-
-
-def _resolved(address: str, page: Page) -> str:
-    try:
-        return urljoin(page.base_url, address)
-    except ValueError:
-        return address

@@ -81,10 +81,10 @@ def _add_columns(layout: Layout, data: list[Field], page: Page) -> None:
         records, [[] if f.merged_into else f.values for f in layout.fields], page
     )
     wanted = dict.fromkeys(media.informative(links, len(records)))
-    is_data = set(map(id, data))
+    is_data = set(data)
     for number, one in enumerate(layout.fields):
         name = column_name(one.header) or column_name(one.caption)
-        if id(one) in is_data and one.values:
+        if one in is_data and one.values:
             captions = one.cut["captions"] if one.cut else [""]
             first = len(found)
             for piece, values in enumerate(divided(one.cut, one.values)):

@@ -65,14 +65,11 @@ def _outermost(nodes: list[Node]) -> list[Node]:
 def table_headers(
     rows: list[Node], wanted: RecordsData, page: Page
 ) -> tuple[set[Node], dict[Node, tables.Header]]:
-    by_table = defaultdict(list)
-    for row in rows:
-        by_table[tables.table_of(row)].append(row)
-    heads = {table: tables.header_rows(table, own, page) for table, own in by_table.items()}
-    for table in by_table:
+    heads: dict[Node, list[Node]] = {}
+    for table, own in tables.by_table(rows).items() if wanted["headers"] else ():
         top = [row for section in table.children for row in section.children[:4] if row.tag == "tr"]
         known = [row for row in top if page.text(row.start, row.end) in wanted["headers"]]
-        heads[table] = (known or heads[table]) if wanted["headers"] else []
+        heads[table] = known or tables.header_rows(table, own, page)
     every = {row for found in heads.values() for row in found}
     every |= {row for row in rows if row.parent.tag in ("tfoot", "thead")}
     return every, {table: tables.header_of(found) for table, found in heads.items()}

@@ -13,6 +13,7 @@ _PASSING = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|alt|active|selected|current)$|\d{3}|[a-z][-_]\d+[-_]\d", re.I
 )
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+STRUCK = frozenset({"del", "s", "strike"})
 _BOLD = HEADINGS | {"b", "big", "caption", "legend", "strong", "summary", "th"}
 _HEADING_WORDS = frozenset({"head", "header", "heading", "subhead", "section", "group", "divider"})
 _CAPTION_WORDS = frozenset({"caption", "key", "label", "lbl"})
@@ -114,7 +115,7 @@ def opens_pair(token: Node) -> bool:
 
 def is_struck(token: Node) -> bool:
     """Whether a token is crossed out, as a former price is."""
-    return any(node.tag in ("del", "s", "strike") for node in islice(token.ancestors(), 5))
+    return any(node.tag in STRUCK for node in islice(token.ancestors(), 5))
 
 
 def ends_with_colon(text: str) -> bool:

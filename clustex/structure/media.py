@@ -1,8 +1,6 @@
 """The addresses of the records' links and images."""
 
 from bisect import bisect_left, bisect_right
-from contextlib import suppress
-from urllib.parse import urljoin
 
 from clustex.page.tree import BLOCKS, Node, Page
 from clustex.structure.proposals import Record
@@ -29,15 +27,12 @@ def addresses(
     last = bisect_right(page.media, records[-1][-1].end, key=lambda node: node.start)
     found: dict[str, list[Value]] = {}
     seen: dict[tuple[int, str], list[str]] = {}
-    base = page.base_url
     for node in page.media[first:last]:
         place = node.start if node.end > node.start else _place(node)
         record = bisect_right(starts, place) - 1
         if record < 0 or place >= records[record][-1].end or not (address := _address(node)):
             continue
-        if base:
-            with suppress(ValueError):  # a malformed address stays as written
-                address = urljoin(base, address)
+        address = page.resolve(address)
         size = node.end - node.start
         in_text = size > 0 and BLOCKS.isdisjoint([child.tag for child in node.children])
         held = holders.get(place, []) if in_text and node is not records[record][0] else []

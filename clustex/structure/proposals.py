@@ -1,7 +1,7 @@
 """Proposals: the ways in which a page might be cut into records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -206,15 +206,16 @@ def _trimmed(records: list[Record], known: Counter[str], longest: int) -> list[R
     longest = max([longest, *map(len, inner)])
     regular = len(set(map(len, inner))) < 2
     is_inner = set(map(id, inner))
-    later = iter([*(record[0].start for record in records[1:]), -1])
+    later = [*(record[0].start for record in records[1:]), -1]
     for record, following in zip(records, later, strict=True):
         last = id(record) not in is_inner
         for place, node in enumerate(record[1:], 1):
-            rare = 3 * usual[sibling_mark(node)] <= len(records) or usual[sibling_mark(node)] == 1
+            uses = usual[sibling_mark(node)]
+            rare = 3 * uses <= len(records) or uses == 1
             if (
                 node.start < following < node.end  # it holds the next records
                 or (rare and _ends_record(node, record[place - 1]))
-                or (last and usual[sibling_mark(node)] == 1 and node.tag not in ("dd", "br"))
+                or (last and uses == 1 and node.tag not in ("dd", "br"))
                 or (last and place >= longest and (regular or node.tag != "p"))
             ):
                 del record[place:]
@@ -247,15 +248,14 @@ def between(block: Node, separator: str) -> list[Record]:
     """A block's children, cut at each rule, blank line or line break."""
     records: list[Record] = [[]]
     breaks: list[Node] = []
-    for child in _opened(block.children):
+    for child in block.children:
         if child.tag in BREAKS:
             breaks.append(child)
             continue
-        if separator == "hr":
-            cut = any(node.tag == "hr" for node in breaks)
-        else:
-            cut = len(breaks) >= (1 if separator == "br" else 2)
-            cut = cut or any(node.tag == "hr" for node in breaks)
+        if child.end == child.start:
+            continue
+        enough = separator != "hr" and len(breaks) >= (1 if separator == "br" else 2)
+        cut = enough or any(node.tag == "hr" for node in breaks)
         if child.tag in HEADINGS and separator != "hr":
             records.append([])
         elif cut or not records[-1]:
@@ -264,7 +264,3 @@ def between(block: Node, separator: str) -> list[Record]:
             records[-1] += [*breaks, child]
         breaks = []
     return [record for record in records if record]
-
-
-def _opened(nodes: Iterable[Node]) -> Iterator[Node]:
-    return (node for node in nodes if node.end > node.start or node.tag in BREAKS)

@@ -21,7 +21,8 @@ def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
     """What these records are instead of a listing, if anything."""
     records = region.records[:: len(region.records) // _SAMPLE + 1]
     worth = sum([clusters.worth(r[0].start, r[-1].end) for r in region.records])
-    fills_page = worth > 0.6 * clusters.worth(0, len(page.texts))
+    page_worth = clusters.worth(0, len(page.texts))
+    fills_page = worth > 0.6 * page_worth
     middle = records[len(records) // 2]
     headed = any(region.headers.values())
     if len(records) < 3 and not headed and (middle[-1].end - middle[0].start == 1 or worth < 20):
@@ -31,18 +32,19 @@ def objection(region: Region, page: Page, clusters: Clusters) -> str | None:
         return "running text"
     if _is_form(records, page):
         return "a form"
-    if is_menu(records, page, clusters) and is_called_menu(middle[0], page):
+    menu = is_menu(records, page, clusters)
+    if menu and is_called_menu(middle[0], page):
         return "a menu"
     if fills_page and not any(node.tag == "nav" for node in middle[0].ancestors()):
         return None
-    minor = worth < 0.25 * clusters.worth(0, len(page.texts))
+    minor = worth < 0.25 * page_worth
     if (
         (minor or fills_page)
         and not headed
         and is_furniture([middle[0], *middle[0].ancestors()], page)
     ):
         return "navigation"
-    if is_menu(records, page, clusters) or (minor and is_called_menu(middle[0], page)):
+    if menu or (minor and is_called_menu(middle[0], page)):
         return "a menu"
     if not headed and _is_one_item(records, page):
         return "the details of one item"

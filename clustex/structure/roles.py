@@ -37,29 +37,30 @@ def data_fields(fields: list[Field], size: int, page: Page) -> list[Field]:
     """The fields that hold data, each with the caption that the records give it."""
     starting = {value[2]: field for field in fields for value in field.values[:3]}
     ending = {value[3]: field for field in fields for value in field.values[:3]}
-    constant = {id(f) for f in fields if len({value[1] for value in f.values}) == 1}
     data = []
     for field in fields:
         _, text, start, _ = field.values[0]
         token = page.tokens[start]
-        if field.whole_cell and not _is_button(field, id(field) in constant, size, page):
+        constant = len({value[1] for value in field.values}) == 1
+        button = _is_button(field, constant, size, page)
+        if field.whole_cell and not button:
             data.append(field)
         elif all(_FILLER.issuperset(value[1]) for value in field.values):
             continue
-        elif _is_button(field, id(field) in constant, size, page):
+        elif button:
             field.caption = text
         elif (
-            id(field) in constant
+            constant
             and len(field.values) > 1
             and (captioned := _captioned(field, starting, ending, page))
         ):
             if has_word(text) and (ends_with_colon(text) or not captioned.caption):
                 connects = text.islower() and not wrappers(token) and not ends_with_colon(text)
                 captioned.caption = captioned.caption or ("" if connects else text)
-        elif not (id(field) in constant and _is_template_text(field, token, size)):
+        elif not (constant and _is_template_text(field, token, size)):
             data.append(field)
-    copies = {id(b) for a, b in pairwise(data) if _is_copy(a, b, page)}
-    return _merged([field for field in data if id(field) not in copies], size, page)
+    copies = {b for a, b in pairwise(data) if _is_copy(a, b, page)}
+    return _merged([field for field in data if field not in copies], size, page)
 
 
 def _near(token: Node) -> list[Node]:

@@ -1,6 +1,7 @@
 """Which of a table's rows are records."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from itertools import chain
 
 from clustex.page.grid import span
 from clustex.page.tree import Node, Page
@@ -10,9 +11,7 @@ from clustex.structure.region import Region
 
 
 def settle_rows(rows: list[Node], kin: list[Node], page: Page) -> Region:
-    by_table = defaultdict(list)
-    for row in rows:
-        by_table[tables.table_of(row)].append(row)
+    by_table = tables.by_table(rows)
     heads = {table: tables.header_rows(table, own, page) for table, own in by_table.items()}
     headers = {table: tables.header_of(found) for table, found in heads.items()}
     main = max(by_table, key=lambda table: sum(row.end - row.start for row in by_table[table]))
@@ -46,10 +45,7 @@ def settle_rows(rows: list[Node], kin: list[Node], page: Page) -> Region:
 
 def with_stacked_headers(region: Region, page: Page) -> Region:
     """Headers for records of several rows. They may have been taken for the first record."""
-    by_table: dict[Node, list[Node]] = defaultdict(list)
-    for rows in region.records:
-        by_table[tables.table_of(rows[0])] += rows
-    for table, rows in by_table.items():
+    for table, rows in tables.by_table(chain.from_iterable(region.records)).items():
         heads = (
             tables.header_rows(table, rows, page) if len(rows) > 2 * len(region.records[0]) else []
         )

@@ -1,6 +1,7 @@
 """Data tables: which rows are headers, and what they call each column."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from clustex.page.grid import span
 from clustex.page.tree import Node, Page
@@ -25,6 +26,13 @@ def width(row: Node, page: Page) -> int:
 
 def table_of(row: Node) -> Node:
     return row.parent.parent
+
+
+def by_table(rows: Iterable[Node]) -> dict[Node, list[Node]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[table_of(row)].append(row)
+    return grouped
 
 
 def header_rows(table: Node, body: list[Node], page: Page) -> list[Node]:
