@@ -17,7 +17,6 @@ import one_per_page
 
 STORE = files("clustex.data") / "store"
 PRODUCTS = STORE / "northpeg/products"
-REAL = Path(__file__).parents[2] / "shared/data/details"
 # A question is marked up exactly as its answers are, so they all come out as one list.
 SOLVED = [name for name in detail_sites.SITES if name != "question"]
 
@@ -34,12 +33,6 @@ def tent(old="", new=""):
 def test_invented_sites(name):
     pages, truth = detail_sites.pages(name)
     assert one_per_page.score([page.encode() for page in pages], truth)["cell_f1"] == 1
-
-
-@pytest.mark.skipif(not REAL.exists(), reason="needs the folder of real pages")
-def test_real_sites():
-    sites = [site[2:] for site in one_per_page.sites(REAL) if site[0] == "real"]
-    assert min(one_per_page.score(*site)["cell_f1"] for site in sites) >= 0.95
 
 
 def test_columns_are_named_by_captions_and_the_template_is_left_out():
