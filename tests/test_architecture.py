@@ -9,8 +9,8 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "clustex"
 # A layer may import those after it.
-LAYERS = """cli commands notebook evaluation entities extraction thesis structure template table clusterers
-    page fitted errors""".split()
+LAYERS = """cli commands notebook evaluation entities extraction thesis structure template table
+    clusterers page fitted errors""".split()
 PAGE = "<ul><li><b>Oak</b> 4<li><b>Elm</b> 5<li><b>Ash</b> 6</ul>"
 
 
