@@ -1,7 +1,13 @@
 """Every format keeps text as text, and a failed write keeps the old file."""
 
 import csv
+import io
 import json
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from importlib.resources import files
 from xml.etree import ElementTree
@@ -11,6 +17,7 @@ import pandas as pd
 import pytest
 
 import clustex
+from clustex.cli import main
 from clustex.table.export import write_rows
 
 PAGE = files("clustex.data") / "store/northpeg/listing/page-1.html"
@@ -100,3 +107,55 @@ def test_refusals(result, tmp_path):
         result.export(tmp_path / "absent" / "a.csv")
     with pytest.raises(clustex.ClusTexError, match="32,767"):
         write_rows(["x"], [["a" * 40_000]], tmp_path / "a.xlsx")
+
+
+def test_a_result_scores_full_marks_against_its_own_csv(tmp_path):
+    rows = "".join(f"<tr><td>Depot {n}x<td>+1 555 010 019{n}<td>-2{n} °C" for n in range(5))
+    result = clustex.extract(html=f"<table><tr><th>Name<th>Phone<th>Cold{rows}</table>")
+    result.export(path := tmp_path / "a.csv")
+    assert "'+1 555" in path.read_text(encoding="utf-8")
+    assert clustex.evaluate(result, path).records["F1"] == 1
+
+
+def test_infinity_is_written_as_text(result, tmp_path):
+    result.records = result.records.head(2).assign(ratio=[float("inf"), 0.5])
+    result.export(tmp_path / "a.json")
+    records = json.loads((tmp_path / "a.json").read_text(), parse_constant=pytest.fail)
+    assert [record["ratio"] for record in records] == ["inf", 0.5]
+    result.export(tmp_path / "a.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["G2"].value == "inf"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [("pipe", pd.read_csv), ("a.xlsx", pd.read_excel), ("a.parquet", pd.read_parquet)],
+)
+def test_a_named_pipe_is_written_into(result, tmp_path, name, read):
+    os.mkfifo(pipe := tmp_path / name)
+    # With both ends open here, neither side waits for ever if the other fails.
+    with ThreadPoolExecutor() as pool:
+        with pipe.open("r+b", buffering=0):
+            reader = pipe.open("rb")
+            received = pool.submit(reader.read)
+            assert main(["extract", str(PAGE), "-o", str(pipe)]) == 0
+        with reader:
+            table = read(io.BytesIO(received.result()))
+    assert table["title"].tolist() == result.records["title"].tolist()
+    assert list(tmp_path.iterdir()) == [pipe] and pipe.is_fifo()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_terminated_write_leaves_only_the_old_file(tmp_path):
+    code = (
+        "import sys; from clustex.table.export import write_rows;"
+        "write_rows(['x'], iter(lambda: [print(flush=True), input()][1:], None), sys.argv[1])"
+    )
+    (path := tmp_path / "a.csv").write_text("old")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, path], **pipes) as writer:
+        writer.stdout.readline()
+        assert len(list(tmp_path.iterdir())) == 2
+        writer.terminate()
+        assert writer.wait(30) == 128 + signal.SIGTERM
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"

@@ -34,18 +34,20 @@ def with_head(markup):
 @pytest.mark.parametrize(
     "raw",
     [
-        *(
-            PAGE.encode(name)
-            for name in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
-        ),
-        with_head('<meta charset="iso-8859-1">').encode(),
-        with_head('<meta charset="utf-8">').encode("cp1252"),
+        *(PAGE.encode(name) for name in ["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+        with_head('<meta charset="iso-8859-1">').encode("cp1252"),
+        with_head('<meta charset="iso-8859-1">').encode("utf-8-sig"),
+        with_head('<meta charset="utf-8">').encode() + b"<!-- \xff -->",
+        with_head(f'<!-- {"a" * 2000} --><meta charset="utf-8">').encode() + b"<!-- \xff -->",
+        PAGE.encode("utf-8-sig") + b"<!-- \xff -->",
         with_head('<title/><script src="a.js"/><style />').encode(),
         b'<?xml version="1.0"?>' + PAGE.replace("Tea", '<a id="t"/><![CDATA[Tea]]>').encode(),
         gzip.compress(PAGE.encode()),
         CELLS.encode(),
         f"<!-- rows -->\n<tbody>{CELLS}".encode(),
-        b"From: <Saved by Blink>\r\nMIME-Version: 1.0\r\n"
+        b"From: <Saved by Blink>\r\nSubject: =?utf-8?Q?Caf=C3=A9?=\r\n"
+        + b" =?utf-8?Q?menu?=\r\n" * 12
+        + b"MIME-Version: 1.0\r\n"
         b'Content-Type: multipart/related;\r\n\tboundary="b"'
         b"\r\n\r\n--b\r\nContent-Type: text/html\r\n"
         b"Content-Transfer-Encoding: quoted-printable\r\n\r\n"
@@ -60,10 +62,72 @@ def test_a_page_reads_the_same_however_it_was_saved(raw):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("iso-8859-2", "Zażółć gęślą"), ("shift_jis", "こんにちは世界"), ("koi8-r", "Привет мир")],
+    [
+        ("iso-8859-2", "Zażółć gęślą"),
+        ("shift_jis", "こんにちは世界"),
+        ("koi8-r", "Привет мир"),
+        ("iso-8859-13", "Ąžuolų gatvė"),
+        ("ibm866", "Привет мир"),
+        ("big5", "臺北市"),
+    ],
 )
 def test_declared_legacy_encodings(encoding, text):
     assert clustex.parse(f"<meta charset={encoding}><p>{text}".encode(encoding)).texts == [text]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "text"),
+    [
+        ("windows-874", "cp874", "สวัสดี"),
+        ("x-mac-cyrillic", "mac-cyrillic", "Привет"),
+        ("utf-8", "utf-8", "Müller"),
+        ("cp850", "cp850", "Müller"),
+        ("utf-16-le", "utf-16-le", "Müller"),
+        ("utf-32", "utf-32", "Müller"),
+        ("cp932", "utf-8-sig", "Müller"),
+    ],
+)
+def test_a_named_encoding_outranks_all_but_a_byte_order_mark(name, codec, text):
+    raw = f"<meta charset=iso-8859-1><p>{text}".encode(codec)
+    assert clustex.parse(raw, encoding=name).texts == [text]
+
+
+def test_an_encoding_that_is_unknown_or_must_be_named():
+    with pytest.raises(clustex.ClusTexError, match="unknown encoding 'klingon'"):
+        clustex.parse(b"<p>a", encoding="klingon")
+    for codec in ["utf-16-le", "utf-32"]:
+        with pytest.raises(clustex.ClusTexError, match="needs encoding="):
+            clustex.parse(PAGE.encode(codec))
+
+
+def test_an_archive_names_its_pages_charset():
+    head = b"content-type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html; "
+    raw = head + "charset=iso-8859-13\n\n<p>Ąžuolų\n--b--".encode("iso-8859-13")
+    assert clustex.parse(raw).texts == ["Ąžuolų"]
+
+
+def test_a_folder_under_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "saved").mkdir()
+    (path := tmp_path / "saved" / "a.html").write_text(PAGE, encoding="utf-8")
+    assert rows("~/saved") == [[*row, str(path)] for row in ROWS]
+
+
+def test_a_password_in_url_stays_out_of_the_links():
+    page = clustex.parse(html="<a href=b>B</a>", url="https://jo:se@cret@shop.test/a")
+    assert page.resolve("b") == "https://shop.test/b"
+
+
+def test_spans_that_would_square_a_table_are_refused():
+    with pytest.raises(clustex.ClusTexError, match="rowspans make 199,990,000 cells"):
+        clustex.parse(html="<table>" + "<tr><td rowspan=0>a<td>b" * 20_000)
+    with pytest.raises(clustex.ClusTexError, match="colspans"):
+        clustex.parse(html="<table><tr>" + "<th colspan=1000>a" * 200)
+
+
+def test_one_cell_may_span_a_long_table():
+    page = clustex.parse(html="<table><tr><td rowspan=0>a" + "<tr><td>b" * 20_000)
+    assert len(page.carried) == 20_000 and page.tokens[-1].parent.rank == 1
 
 
 def test_every_kind_of_source(tmp_path):

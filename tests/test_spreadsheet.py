@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from clustex import ClusTexError
+from clustex.table.export import write_rows
 from clustex.table.spreadsheet import parse_table, read_table
 
 CLEAN = 'code,title,price\n007,"Café, crème",4.50\nNA,Größe,\n012,"Say ""hi""",3\n'
@@ -82,3 +85,24 @@ def test_bad_files_are_refused_with_the_cause(tmp_path, content, cause):
     (tmp_path / "a.csv").write_bytes(content)
     with pytest.raises(ClusTexError, match=cause):
         read_table(tmp_path / "a.csv")
+
+
+def test_a_stray_byte_does_not_override_a_byte_order_mark(tmp_path):
+    (tmp_path / "a.csv").write_bytes(CLEAN.encode("utf-8-sig") + b"1,\xff,2\n")
+    assert cells(read_table(tmp_path / "a.csv")) == [*ROWS, ["1", "\ufffd", "2"]]
+
+
+CELL = st.text("'+-=@ 1aé,;|\"\n", min_size=1, max_size=5).map(str.strip).filter(bool)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.integers(1, 3).flatmap(
+        lambda n: st.lists(st.lists(CELL, min_size=n, max_size=n), min_size=1, max_size=4)
+    )
+)
+def test_our_own_files_read_back_exactly(tmp_path_factory, rows):
+    names = ["=a", "b", "c"][: len(rows[0])]
+    write_rows(names, rows, path := tmp_path_factory.getbasetemp() / "own.csv")
+    table = read_table(path)
+    assert (list(table), cells(table)) == (names, rows)

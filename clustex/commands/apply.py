@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from clustex.commands.options import add_reading, check_output, reading
+from clustex.commands.options import add_reading, check_output, finish, reading
 
 
 def add_parser(commands: Any) -> None:
@@ -22,12 +22,10 @@ def run(options: argparse.Namespace) -> int:
     check_output(options, [options.wrapper, *options.pages])
     wrapper = Wrapper.load(options.wrapper)
     pages, keywords = reading(options)
-    # A column's type, and a Parquet schema, can be settled only once every page is in.
-    whole = options.typed or format_of(options.output, options.format) == "parquet"
-    if not whole and (is_many(pages) or options.max_pages != 1):
-        failures = wrapper.stream(pages, options.output, format=options.format, **keywords)
-    else:
-        result = wrapper.apply(pages, **keywords)
-        result.export(options.output, typed=options.typed, format=options.format)
-        failures = result.failures
+    # A column's type, the detail pages' fields and a Parquet schema all need every page.
+    is_parquet = format_of(options.output, options.format) == "parquet"
+    whole = options.typed or options.follow or is_parquet
+    if whole or (not is_many(pages) and options.max_pages == 1):
+        return finish(wrapper.apply(pages, **keywords), options)
+    failures = wrapper.stream(pages, options.output, format=options.format, **keywords)
     return 1 if failures else 0

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from clustex.commands.options import add_reading, check_distinct, check_output, reading
+from clustex.commands.options import add_reading, check_distinct, check_output, finish, reading
 from clustex.errors import ClusTexError
 
 if TYPE_CHECKING:
@@ -48,8 +48,7 @@ def run(options: argparse.Namespace) -> int:
         result = result.rename(renames)
     if options.save_wrapper:
         result.wrapper.save(options.save_wrapper)
-    result.export(options.output, typed=options.typed, format=options.format)
-    return 1 if result.failures else 0
+    return finish(result, options)
 
 
 def _extracted(options: argparse.Namespace) -> "Extraction":

@@ -4,9 +4,12 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clustex.errors import ClusTexError
+
+if TYPE_CHECKING:
+    from clustex.extraction.result import Extraction
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +35,10 @@ def check_output(options: argparse.Namespace, inputs: Iterable[str]) -> None:
 
 
 def check_distinct(output: str | None, others: Iterable[str]) -> None:
-    if output and os.path.realpath(output) in map(os.path.realpath, others):
+    def real(path: str) -> str:
+        return os.path.realpath(os.path.expanduser(path))
+
+    if output and real(output) in map(real, others):
         raise ClusTexError(f"writing {output} would replace another file of this command")
 
 
@@ -46,13 +52,16 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         "--typed", action="store_true", help="convert numbers, prices and dates where unambiguous"
     )
     parser.add_argument("--url", help="the address of saved pages, to resolve their links")
-    parser.add_argument("--encoding", help="the pages' encoding (default: detect it)")
+    parser.add_argument("--encoding", help="the pages' encoding (default: as a browser reads them)")
     parser.add_argument(
         "--max-pages",
         type=int,
         default=1,
         metavar="N",
         help='follow "next" links from a URL, up to N pages in all',
+    )
+    parser.add_argument(
+        "--follow", metavar="COLUMN", help="add the fields of the pages that this column links to"
     )
     parser.add_argument(
         "-j", "--jobs", type=int, default=1, metavar="N", help="processes to use; -1 for every core"
@@ -69,3 +78,11 @@ def reading(options: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
         "n_jobs": options.jobs,
     }
     return pages[0] if len(pages) == 1 else pages, keywords
+
+
+def finish(result: "Extraction", options: argparse.Namespace) -> int:
+    """Add any detail pages, write the table, and return the exit status."""
+    if options.follow:
+        result = result.follow(options.follow, encoding=options.encoding, n_jobs=options.jobs)
+    result.export(options.output, typed=options.typed, format=options.format)
+    return 1 if result.failures else 0

@@ -49,7 +49,7 @@ def load_real_pages(
         records = _resolve(page, path)
         labels = Labels(page["fields"], records, content["labeller"], content["kind"], path.name)
         features = "courses" if page["domain"] == "courses" else "generic"
-        examples.append(Example(path, labels, features=features))
+        examples.append(Example(path, labels, features=features, encoding=page["encoding"]))
     return examples
 
 

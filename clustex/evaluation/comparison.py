@@ -45,7 +45,7 @@ def compare(
     rows = []
     with tqdm(total=len(examples) * len(runs), unit="run", delay=3, leave=False) as progress:
         for example in examples:
-            page = parse(example.page)
+            page = parse(example.page, encoding=example.encoding)
             truth = Truth(page, example.labels)
             for name, run in runs.items():
                 for options in _trials(run, example, seeds):

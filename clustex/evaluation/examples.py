@@ -18,7 +18,8 @@ class Example:
     """A page with its labels, and what the thesis's method is told about it.
 
     `features` names the preset of the page's domain. `hints` are the options of the hinted run;
-    by default its pattern size is the number of fields that most records fill.
+    by default its pattern size is the number of fields that most records fill. `encoding` is
+    for a page that declares a wrong one.
     """
 
     def __init__(
@@ -28,8 +29,10 @@ class Example:
         name: str = "",
         features: str = "generic",
         hints: dict[str, Any] | None = None,
+        encoding: str | None = None,
     ) -> None:
         self.page, self.labels = Path(page), Labels.load(labels)
+        self.encoding = encoding
         self.name, self.features = name or self.page.stem, features
         filled = self.labels.table.notna().mean()
         usual = sum(share > 0.5 and not str(f).endswith("_url") for f, share in filled.items())

@@ -9,8 +9,9 @@ from typing import Any, Literal, TypeAlias
 import pandas as pd
 
 from clustex.errors import ClusTexError
-from clustex.page.source import decode
+from clustex.page.decoding import decode_file
 from clustex.table.files import replacing
+from clustex.table.frames import TEXT
 from clustex.table.spreadsheet import read_table
 
 FORMAT = "clustex-labels"
@@ -54,7 +55,7 @@ class Labels:
     @property
     def table(self) -> pd.DataFrame:
         """A row a record; a missing value is NA."""
-        return pd.DataFrame([r.values for r in self.records], columns=self.fields, dtype="str")
+        return pd.DataFrame([r.values for r in self.records], columns=self.fields, dtype=TEXT)
 
     @classmethod
     def load(cls, source: LabelSource) -> "Labels":
@@ -68,7 +69,7 @@ class Labels:
         if Path(source).suffix.lower() != ".json":
             return _from_table(read_table(source), str(source))
         try:
-            content = json.loads(decode(Path(source).expanduser().read_bytes(), str(source)))
+            content = json.loads(decode_file(Path(source).expanduser().read_bytes(), str(source)))
         except OSError as error:
             raise ClusTexError(f"cannot read {source}: {error.strerror}") from None
         except (ValueError, RecursionError) as error:
@@ -109,7 +110,7 @@ def _from_table(table: pd.DataFrame, name: str) -> Labels:
     fields = [str(column) for column in table.columns]
     if len(set(fields)) < len(fields):
         raise ClusTexError(f"{name} has two columns of one name")
-    rows = table.astype("str").fillna("").to_numpy().tolist()
+    rows = table.astype("string").fillna("").to_numpy().tolist()
     values = ({f: text for f, text in zip(fields, row, strict=True) if text} for row in rows)
     return Labels(fields, [Record(record) for record in values if record])
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clustex.errors import ClusTexError
 from clustex.extraction.batch import Batch, Outcome, Reader, Report, attempt, read_page
@@ -12,10 +12,14 @@ from clustex.extraction.columns import Plan
 from clustex.extraction.result import Extraction, combine
 from clustex.page.collection import Sources, is_many
 from clustex.page.markup import refuse_shell
-from clustex.page.source import parse
+from clustex.page.source import linked, parse
 from clustex.page.tree import Page
+from clustex.page.visitor import Visitor
 from clustex.table.listing import Column, Listing
 from clustex.table.names import unique
+
+if TYPE_CHECKING:
+    import httpx
 
 _SAMPLE = 100  # pages that a one-per-page template is learnt from
 
@@ -29,6 +33,7 @@ def extract(
     url: str | None = None,
     encoding: str | None = None,
     max_pages: int = 1,
+    client: "httpx.Client | None" = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
     **options: Any,
@@ -38,6 +43,7 @@ def extract(
     A page is a path, URL, bytes, open file or BeautifulSoup tag; markup goes in `html`.
     `one_per_page` is for pages that each describe one thing. `url` is the address against which
     links are resolved. `max_pages` follows "next" links from a URL, up to that many pages in all.
+    `client` is an httpx.Client to make the requests, with its headers, cookies and proxies.
     `n_jobs` is joblib's. Other options go to method="thesis".
     """
     if method not in ("structure", "thesis"):
@@ -46,16 +52,17 @@ def extract(
         raise ClusTexError(f"{', '.join(options)}: not an option of the default method")
     if method == "thesis" and one_per_page:
         raise ClusTexError("the thesis's method needs several records on a page")
+    visitor = Visitor(client)
     if pages is not None and html is None and (is_many(pages) or max_pages != 1):
-        batch = Batch(pages, url, encoding, max_pages)
+        batch = Batch(pages, url, encoding, max_pages, visitor)
         if method == "thesis":
-            return combine(batch.read(partial(_by_thesis, options), n_jobs, progress), {})
+            return combine(batch.read(partial(_by_thesis, options), n_jobs, progress), {}, visitor)
         reader, names = _learn_details(batch) if one_per_page else _learn_listing(batch)
         plans = {name: Plan(field) for field, name in enumerate(names)}
-        return combine(batch.read(reader, n_jobs, progress), plans)
+        return combine(batch.read(reader, n_jobs, progress), plans, visitor)
     if one_per_page:
         raise ClusTexError("one record a page needs a list or folder of pages to compare")
-    page = parse(pages, html=html, url=url, encoding=encoding)  # type: ignore[arg-type]
+    page = parse(linked(pages, visitor), html=html, url=url, encoding=encoding)
     others: Callable[[], Iterable[Listing]] = tuple
 
     def by_structure(page: Page) -> tuple[Listing, list[str]]:
@@ -69,7 +76,7 @@ def extract(
     listing, notes = read_page(page, reader)
     report = Report()
     report.note(notes)
-    return Extraction(page, listing, others, report=report)
+    return Extraction(page, listing, others, report=report, visitor=visitor)
 
 
 def _by_thesis(options: dict[str, Any], page: Page) -> tuple[Listing, list[str]]:

@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from clustex.errors import ClusTexError, NoListingError
+from clustex.extraction.walk import Walk
 from clustex.extraction.warning import warn
 from clustex.page.collection import Sources, expand
 from clustex.page.markup import damage, refuse_shell
-from clustex.page.source import Source, is_url, name_of, parse
+from clustex.page.source import Source, download, name_of, parse
 from clustex.page.tree import Page
+from clustex.page.visitor import Declined, Download, Link, Visitor
 from clustex.table.listing import Listing
 
 SOURCE = "source_url"
@@ -23,6 +25,7 @@ _WINDOW = 20  # tasks a worker that may be ahead of the reader; this bounds memo
 _NOTES_SHOWN = 20
 
 Reader = Callable[[Page], tuple[Listing, list[str]]]
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -34,6 +37,7 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     error: ClusTexError | None = None
     page: Page | None = None  # kept for one page only, to explain the result
+    url: str | None = None
 
 
 def read_page(page: Page, reader: Reader) -> tuple[Listing, list[str]]:
@@ -50,22 +54,29 @@ class Batch:
     """Pages still to be read. An item is a source, or an Outcome if its fate is already known."""
 
     def __init__(
-        self, pages: Sources, url: str | None, encoding: str | None, max_pages: int = 1
+        self,
+        pages: Sources,
+        url: str | None,
+        encoding: str | None,
+        max_pages: int = 1,
+        visitor: Visitor | None = None,
     ) -> None:
         if not isinstance(max_pages, int) or max_pages < 1:
             raise ClusTexError(f"max_pages must be a whole number from 1, not {max_pages!r}")
-        self.url, self.encoding = url, encoding
-        sources = expand(pages)
-        if max_pages > 1 and not all(map(is_url, sources)):
+        self.url, self.encoding, self.max_pages = url, encoding, max_pages
+        sources = expand(pages, visitor)
+        if max_pages > 1 and not all(isinstance(source, Link) for source in sources):
             raise ClusTexError("next links can be followed only from an http(s) address")
         self.size = len(sources) * max_pages  # at most
-        self.items: Iterator[Source | Outcome] = self._items(sources, max_pages)
+        self._walks: dict[str, Walk] = {}  # by the name of each page that a walk has reached
+        self.items: Iterator[Source | Outcome] = self._items(sources)
 
-    def _items(self, sources: list[Source], max_pages: int) -> Iterator[Source | Outcome]:
+    def _items(self, sources: list[Source]) -> Iterator[Source | Outcome]:
         for number, source in enumerate(sources, 1):
-            if max_pages > 1:
-                yield from self._followed(source, max_pages)
-            elif isinstance(source, str | os.PathLike | Page):
+            if isinstance(source, Link):
+                # Downloads stay in this process, whose visitor knows when each host was last asked.
+                yield from self._walked(source) if self.max_pages > 1 else [downloaded(source)]
+            elif isinstance(source, str | os.PathLike | Page | Download):
                 yield source
             else:  # an open file cannot go to a worker, and bytes have no name
                 name = name_of(source)
@@ -74,41 +85,45 @@ class Batch:
                     item.name = f"{name[:-1]} {number}>"
                 yield item
 
-    def _followed(self, source: Source, max_pages: int) -> Iterator[Page | Outcome]:
-        from clustex.page.follow import Declined, following
-
-        yield (page := self.parsed(source))
+    def _walked(self, start: Link) -> Iterator[Page | Outcome]:
+        walk = Walk(start, self.url, self.encoding)
         try:
-            if isinstance(page, Page):
-                yield from following(page, max_pages - 1, self.encoding)
-        except Declined as reason:
-            yield Outcome(page.name, notes=[str(reason)])
+            for page in islice(walk.pages(), self.max_pages):
+                self._walks[page.name] = walk
+                yield page
         except ClusTexError as error:
-            yield Outcome(f"a page after {page.name}", error=error)
+            if isinstance(error, Declined) and walk.link is not start:
+                yield Outcome(start.name, notes=[str(error)])
+            else:
+                yield Outcome(walk.link.name, error=error)
+        if walk.found_no_link:
+            yield Outcome(start.name, notes=[f"{start.name}: found no link to a next page"])
 
     def parsed(self, item: Source | Outcome) -> Page | Outcome:
         return _parsed(item, self.url, self.encoding)
 
     def read(self, reader: Reader, n_jobs: int | None, progress: bool | None) -> Iterator[Outcome]:
         """An outcome a page. The first good one keeps its page."""
-        outcomes = self._outcomes(reader, n_jobs)
-        if progress is None:
-            progress = sys.stderr.isatty() or "ipykernel" in sys.modules
-        if not progress or self.size < 2:
-            return outcomes
-        from tqdm import tqdm
-
-        return iter(tqdm(outcomes, total=self.size, unit="page", delay=1))
+        return with_progress(self._outcomes(reader, n_jobs), self.size, progress)
 
     def _outcomes(self, reader: Reader, n_jobs: int | None) -> Iterator[Outcome]:
         workers = _workers(n_jobs)
+        explained = False
         for item in self.items:
             page = self.parsed(item)
             outcome = attempt(page, reader)
-            if outcome.listing and isinstance(page, Page):
+            if isinstance(page, Page) and outcome.listing:
                 outcome.page = page
+            walk = self._walks.get(outcome.name)
+            if walk and outcome.page and outcome.listing:
+                if walk.ends_at(outcome.page, outcome.listing):
+                    continue
+                if explained:
+                    outcome.page = None
+            explained = explained or outcome.listing is not None
             yield outcome
-            if outcome.listing:
+            # A walk needs each page's records to know whether to go on, so it is never shared out.
+            if explained and self.max_pages == 1:
                 break
         if workers == 1:
             for item in self.items:
@@ -126,11 +141,29 @@ class Batch:
                     yield from done
 
 
+def with_progress(pages: Iterator[Item], size: int, progress: bool | None) -> Iterator[Item]:
+    """The same items, behind a progress bar if one is wanted or a person is watching."""
+    if progress is None:
+        progress = sys.stderr.isatty() or "ipykernel" in sys.modules
+    if not progress or size < 2:
+        return pages
+    from tqdm import tqdm
+
+    return iter(tqdm(pages, total=size, unit="page", delay=1))
+
+
+def downloaded(link: Link) -> Download | Outcome:
+    try:
+        return download(link)
+    except ClusTexError as error:
+        return Outcome(link.name, error=error)
+
+
 def attempt(page: Page | Outcome, reader: Reader) -> Outcome:
     if isinstance(page, Outcome):
         return page
     try:
-        return Outcome(page.name, *read_page(page, reader))
+        return Outcome(page.name, *read_page(page, reader), url=page.url)
     except ClusTexError as error:
         return Outcome(page.name, error=error)
 
@@ -196,6 +229,11 @@ class Report:
             elif len(self.notes) == _NOTES_SHOWN + 1:
                 warn("further notes are not shown")
 
+    def fail(self, name: str, error: ClusTexError | None) -> None:
+        text = str(error)
+        self.failures[name] = text if name in text else f"{name}: {text}"
+        warn(f"skipped: {self.failures[name]}")
+
     def sift(self, outcomes: Iterable[Outcome]) -> Iterator[tuple[Outcome, Listing]]:
         """The good outcomes. If there is none, that is an error."""
         errors: list[ClusTexError] = []
@@ -203,15 +241,13 @@ class Report:
         for outcome in outcomes:
             self.note(outcome.notes)
             if outcome.error:
-                text = str(outcome.error)
-                text = text if outcome.name in text else f"{outcome.name}: {text}"
-                self.failures[outcome.name] = text
+                self.fail(outcome.name, outcome.error)
                 errors = errors or [outcome.error]
-                warn(f"skipped: {text}")
             elif outcome.listing:
                 any_good = True
                 yield outcome, outcome.listing
         if not any_good:
-            hint = "; if each describes one thing, ask for one per page"
-            hint *= isinstance(errors[0], NoListingError) and "shell" not in str(errors[0])
+            hint = ""
+            if isinstance(errors[0], NoListingError) and "shell" not in str(errors[0]):
+                hint = "; if each describes one thing, ask for one per page"
             raise type(errors[0])(f"no page gave any records (first: {errors[0]}){hint}")

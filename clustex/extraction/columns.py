@@ -75,17 +75,17 @@ def origins(frame: "pd.DataFrame", listing: Listing) -> list[tuple[int | None, b
 
 def typed_column(
     column: "pd.Series", stored: ColumnType | None, decimal: str, order: str
-) -> "pd.Series":
-    """A text column converted by its stored type, or else by the type that its values show."""
+) -> tuple["pd.Series", str]:
+    """A text column converted by its stored type, or else by the one that it shows; its unit."""
     import pandas as pd
 
     texts = column.dropna().unique().tolist()
     if not all(isinstance(text, str) for text in texts):
-        return column
+        return column, ""
     if stored is None or (stored.kind == "text" and (decimal or order)):
-        stored = infer_type(texts, decimal, order)
+        stored = infer_type(texts, decimal, order, str(column.name))
     if stored.kind == "text":
-        return column
+        return column, ""
     try:
         values = stored.read(texts)
     except ValueError as misfit:
@@ -95,4 +95,5 @@ def typed_column(
         )
         return typed_column(column, None, decimal or stored.decimal, order or stored.order)
     cells = [values.get(text) for text in column.tolist()]
-    return pd.Series(cells, index=column.index, name=column.name, dtype=DTYPES[stored.kind])
+    dtype = DTYPES[stored.kind]
+    return pd.Series(cells, index=column.index, name=column.name, dtype=dtype), stored.unit

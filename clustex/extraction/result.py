@@ -13,12 +13,14 @@ from clustex.extraction.batch import SOURCE, Outcome, Report
 from clustex.extraction.columns import Plan, export_cells, origins, repeats, typed_column
 from clustex.extraction.warning import warn
 from clustex.page.tree import Page
+from clustex.page.visitor import Visitor
 from clustex.table.export import write_frame, write_rows
 from clustex.table.listing import JOINER, Column, Listing
 from clustex.table.names import unique
 from clustex.table.types import DECIMALS, infer_type
 
 if TYPE_CHECKING:
+    import httpx
     import pandas as pd
 
     from clustex.extraction.wrapper import Wrapper
@@ -37,12 +39,15 @@ class Extraction:
         others: Callable[[], Iterable[Listing]] = tuple,
         plans: list[Plan] | None = None,
         report: Report | None = None,
+        visitor: Visitor | None = None,
     ) -> None:
         self.page = page
         self.listing = listing
         self._others = others
         self._plans = plans or [Plan(field) for field in range(len(listing.columns))]
         self._origin = page.name
+        self._addresses = {page.name: page.url}  # of every page that gave records
+        self._visitor = visitor or Visitor()  # has the cookies and login for `follow`
         report = report or Report()
         self.failures = report.failures  # the reason for each page that gave no records
         self.notes = report.notes  # such as fields that a wrapper does not know
@@ -69,21 +74,35 @@ class Extraction:
     @cached_property
     def alternatives(self) -> list["Extraction"]:
         """The page's other listings, best first."""
-        return [Extraction(self.page, listing) for listing in self._others()]
+        return [Extraction(self.page, listing, visitor=self._visitor) for listing in self._others()]
 
     def typed(self, *, decimal: str | None = None, dayfirst: bool | None = None) -> "pd.DataFrame":
         """The records with numbers, prices and dates converted, where a column has one reading.
 
-        `decimal` and `dayfirst` settle columns such as 1,234 and 01/02/2024, which have two.
+        Parameters
+        ----------
+        decimal : {".", ","}, optional
+            Settles a column such as 1,234, which has two readings.
+        dayfirst : bool, optional
+            Settles a column such as 01/02/2024.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Its `attrs["units"]` gives each converted column's unit, such as {"area": "m2"}.
         """
         if decimal not in (None, *DECIMALS):
             raise ClusTexError(f"decimal must be '.' or ',', not {decimal!r}")
         order = "" if dayfirst is None else "dmy" if dayfirst else "mdy"
         frame = self.records.copy()
+        units = {}
         for index, (place, intact) in enumerate(self._origins()):
             stored = self._plans[place].type if intact and place is not None else None
-            column = typed_column(frame.iloc[:, index], stored, decimal or "", order)
+            column, unit = typed_column(frame.iloc[:, index], stored, decimal or "", order)
             frame.isetitem(index, column.array)
+            if unit:
+                units[column.name] = unit
+        frame.attrs["units"] = units
         return frame
 
     def rename(self, names: Mapping[str, str]) -> "Extraction":
@@ -105,10 +124,76 @@ class Extraction:
             raise ClusTexError("that would leave no column")
         return self._edited(self.records.drop(columns=list(names)), kept)
 
+    def follow(
+        self,
+        column: str,
+        *,
+        encoding: str | None = None,
+        client: "httpx.Client | None" = None,
+        n_jobs: int | None = None,
+        progress: bool | None = None,
+    ) -> "Extraction":
+        """Read the pages that a link column leads to, and add their fields to the rows.
+
+        Each page is fetched once, from the listing's host only, as robots.txt allows and after a
+        pause. A row whose page fails is kept, and the reason is in `failures`.
+
+        Parameters
+        ----------
+        column : str
+            The column of links. Only the rows that are now in `records` are followed.
+        encoding, n_jobs, progress
+            As for `extract`, for the detail pages.
+        client : httpx.Client, optional
+            By default the listing's client, cookies and login are used again.
+
+        Returns
+        -------
+        Extraction
+            A copy with more columns. One whose name was taken starts with `detail_`.
+
+        Examples
+        --------
+        >>> import clustex
+        >>> from importlib.resources import files
+        >>> tents = clustex.extract(files("clustex.data") / "store/northpeg/listing")
+        >>> tents.follow("title_url").records["model"][0]
+        'TN200'
+        """
+        from clustex.extraction.detail_pages import DetailPages
+        from clustex.table.frames import records_frame
+
+        self._require([column])
+        details = DetailPages(self._addresses, self._visitor if client is None else Visitor(client))
+        targets = details.names(self.records, column)
+        fields = details.read(filter(None, targets), encoding, n_jobs, progress)
+        taken = self._names()
+        names = unique([*taken, *(f"detail_{n}" if n in taken else n for n in fields)])
+        fields = dict(zip(names[len(taken) :], fields.values(), strict=True))
+
+        def columns(pages: list[str | None]) -> list[Column]:
+            return [
+                Column(name, [(n, t, 0, 0) for n, p in enumerate(pages) for t in texts.get(p, ())])
+                for name, texts in fields.items()
+            ]
+
+        # `records` may have been filtered or sorted, while the listing keeps the page's rows.
+        joined = self._edited(self.records, self._origins())
+        added = records_frame(Listing(len(targets), columns(targets), None, ()))
+        joined.records = self.records.assign(**{name: added[name].array for name in fields})
+        joined.listing.columns += columns(details.names(records_frame(joined.listing), column))
+        joined._plans += [Plan(None)] * len(fields)
+        joined.failures = self.failures | details.report.failures
+        joined.notes = self.notes + details.report.notes
+        return joined
+
     def export(
         self, path: str | os.PathLike[str] | None, *, typed: bool = False, format: str | None = None
     ) -> None:
-        """Write .csv, .json, .jsonl, .xml, .xlsx or .parquet; None is standard output."""
+        """Write .csv, .json, .jsonl, .xml, .xlsx or .parquet; None is standard output.
+
+        With `typed`, a column's unit goes into a column NAME_unit at the end.
+        """
         size, columns = self.listing.size, self.listing.columns
         if not typed and "records" not in vars(self):
             cells = [export_cells(c, p, size) for c, p in zip(columns, self._plans, strict=True)]
@@ -121,6 +206,10 @@ class Extraction:
                 cells = export_cells(columns[place], self._plans[place], size)
                 parts = {JOINER.join(cell): cell for cell in cells if cell}
                 frame.isetitem(index, column.astype(object).map(parts.get).array)
+        if typed:
+            units = frame.attrs["units"]
+            names = unique([*self._names(), *(f"{name}_unit" for name in units)])
+            frame = frame.assign(**dict(zip(names[frame.shape[1] :], units.values(), strict=True)))
         write_frame(frame, path, format)
 
     @property
@@ -140,7 +229,8 @@ class Extraction:
                 warn(f"the wrapper gives {name} as the page has it, unedited")
             plan = self._plans[place]
             texts = filter(None, self.listing.columns[place].cells(self.listing.size))
-            plans[name] = Plan(plan.field, plan.type or infer_type(texts), self._repeats(place))
+            stored = plan.type or infer_type(texts, name=name)
+            plans[name] = Plan(plan.field, stored, self._repeats(place))
         return Wrapper(self.rule, plans)
 
     def _names(self) -> list[str]:
@@ -191,15 +281,19 @@ class Extraction:
         )
 
 
-def combine(outcomes: Iterable[Outcome], plans: Mapping[str, Plan]) -> Extraction:
+def combine(
+    outcomes: Iterable[Outcome], plans: Mapping[str, Plan], visitor: Visitor | None = None
+) -> Extraction:
     """One table from many pages, joined by column name, with each row's page in `source_url`."""
     report = Report()
     columns = {name: Column(name) for name in plans}
     sources = Column(SOURCE)
     explained: tuple[Page, Listing] | None = None
+    addresses = {}
     pages = 0
     for outcome, listing in report.sift(outcomes):
         first, pages = len(sources.values), pages + 1
+        addresses[outcome.name] = outcome.url
         explains = explained is None and outcome.page is not None
         if outcome.page and explains:
             explained = outcome.page, listing
@@ -216,8 +310,9 @@ def combine(outcomes: Iterable[Outcome], plans: Mapping[str, Plan]) -> Extractio
         column.name = name
     page, listing = explained
     listing = replace(listing, size=len(sources.values), columns=[*columns.values(), sources])
-    result = Extraction(page, listing, plans=all_plans, report=report)
+    result = Extraction(page, listing, plans=all_plans, report=report, visitor=visitor)
     result._origin = f"{pages} page{'s' * (pages != 1)}"
+    result._addresses = addresses
     return result
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clustex.errors import ClusTexError
 from clustex.extraction import wrapper_file
@@ -12,13 +12,17 @@ from clustex.extraction.batch import SOURCE, Batch, Report, read_page
 from clustex.extraction.columns import Plan, export_cells
 from clustex.extraction.result import Extraction, beside_source, combine
 from clustex.page.collection import Sources, is_many
-from clustex.page.source import parse
+from clustex.page.source import linked, parse
 from clustex.page.tree import Page
+from clustex.page.visitor import Visitor
 from clustex.structure.matching import apply_template
 from clustex.structure.template import Template
 from clustex.table.export import write_rows
 from clustex.table.files import replacing
 from clustex.table.listing import Column, Listing
+
+if TYPE_CHECKING:
+    import httpx
 
 
 class Wrapper:
@@ -47,18 +51,22 @@ class Wrapper:
         url: str | None = None,
         encoding: str | None = None,
         max_pages: int = 1,
+        client: "httpx.Client | None" = None,
         n_jobs: int | None = None,
         progress: bool | None = None,
     ) -> Extraction:
         """The records of a page, a list or a folder; the options are those of `extract`."""
+        visitor = Visitor(client)
         if pages is not None and html is None and (is_many(pages) or max_pages != 1):
-            batch = Batch(pages, url, encoding, max_pages)
-            return combine(batch.read(self._read, n_jobs, progress), self._plans)
-        page = parse(pages, html=html, url=url, encoding=encoding)  # type: ignore[arg-type]
+            batch = Batch(pages, url, encoding, max_pages, visitor)
+            return combine(batch.read(self._read, n_jobs, progress), self._plans, visitor)
+        page = parse(linked(pages, visitor), html=html, url=url, encoding=encoding)
         listing, notes = read_page(page, self._read)
         report = Report()
         report.note(notes)
-        return Extraction(page, listing, plans=list(self._plans.values()), report=report)
+        return Extraction(
+            page, listing, plans=list(self._plans.values()), report=report, visitor=visitor
+        )
 
     def stream(
         self,
@@ -69,12 +77,14 @@ class Wrapper:
         url: str | None = None,
         encoding: str | None = None,
         max_pages: int = 1,
+        client: "httpx.Client | None" = None,
         n_jobs: int | None = None,
         progress: bool | None = None,
     ) -> dict[str, str]:
         """Write the pages' records to a file as they are read, and return the failures."""
         report = Report()
-        outcomes = Batch(pages, url, encoding, max_pages).read(self._read, n_jobs, progress)
+        batch = Batch(pages, url, encoding, max_pages, Visitor(client))
+        outcomes = batch.read(self._read, n_jobs, progress)
 
         def rows() -> Iterator[tuple[Any, ...]]:
             for outcome, listing in report.sift(outcomes):

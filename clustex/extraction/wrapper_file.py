@@ -104,6 +104,7 @@ def _type(data: Any, name: str) -> ColumnType:
             (found.kind, ("text", *DTYPES)),
             (found.decimal, ("", *DECIMALS)),
             (found.order, ("", *ORDERS)),
+            (found.scaled, (False, True)),
         ]
         if isinstance(found.unit, str) and all(value in known for value, known in choices):
             return found

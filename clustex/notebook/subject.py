@@ -77,7 +77,9 @@ def bundled_names() -> list[str]:
 def open_subject(source: Source | Example) -> Subject:
     """A bundled page by name, an Example, or anything that `parse` reads."""
     if isinstance(source, Example):
-        subject = open_subject(source.page)
+        subject = open_subject(
+            parse(source.page, encoding=source.encoding) if source.encoding else source.page
+        )
         if subject.truth and subject.truth.labels == source.labels:
             return subject
         return replace(subject, features=source.features).with_labels(source.labels)

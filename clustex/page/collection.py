@@ -7,36 +7,42 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from clustex.errors import ClusTexError
-from clustex.page.source import Source, is_url
+from clustex.page.source import Source, is_url, linked
+from clustex.page.visitor import Visitor
 
 Sources: TypeAlias = Source | Iterable[Source]
 
 _ENDINGS = (".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx", ".jsp", ".cfm")
-_PAGE_ENDINGS = _ENDINGS + tuple(f"{ending}.gz" for ending in _ENDINGS)
+PAGE_ENDINGS = _ENDINGS + tuple(f"{ending}.gz" for ending in _ENDINGS)
 
 
 def is_many(pages: Any) -> bool:
     """Whether this is a list or a folder, as opposed to one page."""
     if isinstance(pages, str | os.PathLike):
-        return not is_url(pages) and os.path.isdir(pages)
+        return not is_url(pages) and os.path.isdir(os.path.expanduser(pages))
     # Bytes, open files and BeautifulSoup tags can be iterated too.
     one = isinstance(pages, bytes | bytearray) or hasattr(type(pages), "decode_contents")
     return isinstance(pages, Iterable) and not one and not hasattr(pages, "read")
 
 
-def expand(pages: Sources) -> list[Source]:
-    """The single pages in a page, a folder or a list of either. Nothing is read yet."""
+def expand(pages: Sources, visitor: Visitor | None = None) -> list[Source]:
+    """The single pages in a page, a folder or a list of either. Nothing is read yet.
+
+    URLs become links of one visitor, who heeds robots.txt if there are several.
+    """
     found = _expand(pages)
     if not found:
         raise ClusTexError("the list of pages is empty")
-    return found
+    visitor = visitor or Visitor()
+    several = sum(map(is_url, found)) > 1
+    return [linked(source, visitor, obey_robots=several) for source in found]
 
 
 def _expand(pages: Any) -> list[Source]:
     if not is_many(pages):
         return [pages]
     if isinstance(pages, str | os.PathLike):
-        return [*_folder(pages)]
+        return [*_folder(os.path.expanduser(pages))]
     return [page for item in pages for page in _expand(item)]
 
 
@@ -48,7 +54,7 @@ def _folder(folder: str | os.PathLike[str]) -> list[str]:
 
     pages = []
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        names = [n for n in files if n.lower().endswith(_PAGE_ENDINGS) and not n.startswith(".")]
+        names = [n for n in files if n.lower().endswith(PAGE_ENDINGS) and not n.startswith(".")]
         # A browser saves the frames and adverts of NAME.html in NAME_files.
         assets = {f"{Path(name).stem}_files" for name in names}
         folders[:] = [n for n in folders if not n.startswith(".") and n not in assets]

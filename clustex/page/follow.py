@@ -1,22 +1,13 @@
-"""Following a listing's "next" links, politely."""
+"""Finding a listing's next page."""
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from time import sleep
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import urldefrag, urljoin, urlsplit
 
-import httpx
-from protego import Protego
+from turbohtml import Element
 
-from clustex.errors import ClusTexError
-from clustex.page.fetch import AGENT, StatusError, download
-from clustex.page.source import fetch_page, is_url, name_of
+from clustex.page.addresses import is_url, without_login
 from clustex.page.tree import Page
-
-PAUSE_SECONDS = 1.0
-_LONGEST_PAUSE = 60
-_ROBOTS_BYTES = 2_000_000
 
 _NEXT_WORDS = re.compile(
     r"(go to )?(the )?(next|older)( (page|posts|entries|results|\d+( \w+)?))?"
@@ -25,14 +16,29 @@ _NEXT_WORDS = re.compile(
 )
 _NEXT_CLASS = re.compile(r"(?<![a-z])(next|morelink)(?![a-z])")
 _ARROWS = "›>→»"
+_PAGE_NUMBER = re.compile(r"(?:[^\W\d]+:? )?\W*(\d{1,6})\W*")
+_PAGING = re.compile(r"(?<![a-z])(p|pg|page\w*|pagina|seite|start|offset)[-_=/]?\d", re.IGNORECASE)
 
-
-class Declined(ClusTexError):
-    """A link that manners forbid us to follow."""
+Pager = list[tuple[int, Element | None]]  # consecutive numbers, each with its link
 
 
 def next_address(page: Page) -> str | None:
-    """Where the page's "next" link leads: by rel, else by wording, class or arrow."""
+    """Where the page's "next" link leads or, if it has none, its pager's next number."""
+    return _by_next_link(page) or next(_by_number(page), None)
+
+
+def _target(page: Page, link: Element) -> str | None:
+    """The other page that a link leads to."""
+    try:
+        address = urldefrag(urljoin(page.base_url, (link.attr("href") or "").strip())).url
+    except ValueError:
+        return None
+    address = without_login(address)
+    return address if is_url(address) and address != urldefrag(page.url or "").url else None
+
+
+def _by_next_link(page: Page) -> str | None:
+    """The best link by rel, else by wording, class or arrow."""
     offers = []
     for link in page.document.select("a[href], link[rel~=next i][href]"):
         text = " ".join(link.text.lower().split())
@@ -45,61 +51,55 @@ def next_address(page: Page) -> str | None:
             _NEXT_CLASS.search(f"{link.attr('class')} {holder.attr('class')}".lower()),
             *(text == arrow for arrow in _ARROWS),
         ]
-        if not any(signs):
-            continue
-        try:
-            address = urldefrag(urljoin(page.base_url, (link.attr("href") or "").strip())).url
-        except ValueError:
-            continue
-        if is_url(address) and address != urldefrag(page.url or "").url:
+        if any(signs) and (address := _target(page, link)):
             offers.append(([bool(sign) for sign in signs], address))
     return max(offers, key=lambda offer: offer[0])[1] if offers else None
 
 
-def following(page: Page, count: int, encoding: str | None = None) -> Iterator[Page]:
-    """Up to `count` pages after this one. A link that may not be followed raises an error."""
-    visitor = _Visitor(page.url or "")
-    seen = {page.name, page.url}
-    for _ in range(count):
-        address = next_address(page)
-        if address is None or address in seen:
-            return
-        page = fetch_page(address, encoding=encoding, permit=visitor.permit)
-        if page.url in seen:  # past its last page, a site may redirect to an earlier one
-            return
-        seen |= {address, page.url}
-        yield page
+def _by_number(page: Page) -> Iterator[str]:
+    for pager in _pagers(page):
+        targets = [None if link is None else _target(page, link) for _, link in pager]
+        current = [
+            place
+            for place, (_, link) in enumerate(pager)
+            if link is None or not targets[place] or _is_marked_current(link)
+        ]
+        if not current and pager[0][0] == 1:  # the first page, under another address
+            current = [0]
+        # A calendar's days have more than one gap in their links.
+        if len(current) == 1 and current[0] + 1 < len(pager):
+            address = targets[current[0] + 1]
+            if address and _is_same_listing(page.url or "", address):
+                yield address
 
 
-class _Visitor:
-    """Keeps to one host, to its robots.txt and to a pause between requests."""
+def _pagers(page: Page) -> Iterator[Pager]:
+    """The runs of consecutive numbers that only punctuation parts."""
+    run: Pager = []
+    for text, token in zip(page.texts, page.tokens, strict=True):
+        if not any(map(str.isalnum, text)):
+            continue
+        found = _PAGE_NUMBER.fullmatch(text)
+        if run and (not found or int(found[1]) != run[-1][0] + 1):
+            yield run
+            run = []
+        if found:
+            run.append((int(found[1]), token.element.closest("a[href]")))
+    if run:
+        yield run
 
-    def __init__(self, start: str) -> None:
-        self.host = httpx.URL(start).netloc
-        self.robots_address = urljoin(start, "/robots.txt")
 
-    @cached_property
-    def robots(self) -> Protego:
-        try:
-            found = download(self.robots_address, self.robots_address, _ROBOTS_BYTES, self.stay)
-        except StatusError as error:
-            # RFC 9309: no file allows everything, a failing server nothing.
-            if error.status >= 500 or error.status == 429:
-                raise
-            return Protego.parse("")
-        return Protego.parse(found.content.decode("utf-8-sig", "replace"))
+def _is_marked_current(link: Element) -> bool:
+    marks = "[aria-current]:not([aria-current=false]), .active, .current, .selected"
+    holder = link.closest("li")
+    return link.matches(marks) or (holder is not None and holder.matches(marks))
 
-    def stay(self, address: str) -> None:
-        if httpx.URL(address).netloc != self.host:
-            raise Declined(f"did not follow {name_of(address)}: it is on another host")
 
-    def permit(self, address: str) -> None:
-        self.stay(address)
-        if not self.robots.can_fetch(address, AGENT):
-            raise Declined(f"did not follow {name_of(address)}: robots.txt forbids it")
-        pause = max(self.robots.crawl_delay(AGENT) or 0, PAUSE_SECONDS)
-        if pause > _LONGEST_PAUSE:
-            raise Declined(
-                f"did not follow {name_of(address)}: robots.txt asks for {pause:g} s between pages"
-            )
-        sleep(pause)
+def _is_same_listing(here: str, there: str) -> bool:
+    """Whether an address names a page number, or its path differs from this one's only in digits.
+
+    >>> [_is_same_listing("/a.html", b) for b in ["/a_2.html", "/a/page/2", "/item/2"]]
+    [True, True, False]
+    """
+    letters = {re.sub(r"[\W\d_]", "", urlsplit(address).path) for address in (here, there)}
+    return len(letters) == 1 or bool(_PAGING.search(there))

@@ -2,10 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from clustex.errors import ClusTexError
+
 if TYPE_CHECKING:
     from clustex.page.tree import Node
 
 _WIDEST = 1000  # as in browsers
+_MOST_COPIES = 50  # for each cell that a table's markup has
+_MOST_COLUMNS = 100_000
 
 
 def span(cell: "Node", attribute: str) -> int:
@@ -20,6 +24,7 @@ def span(cell: "Node", attribute: str) -> int:
 
 def place_cells(section: "Node") -> dict["Node", list["Node"]]:
     """Set each cell's rank to its column. Returns the cells that reach down into each row."""
+    _refuse_runaway_spans(section)
     carried = {}
     reaching: list[tuple[Node, int, int]] = []  # cell, column after it, row after it
     for number, row in enumerate(section.children):
@@ -33,6 +38,22 @@ def place_cells(section: "Node") -> dict["Node", list["Node"]]:
                 column = taken[column]
             cell.rank = column
             column += span(cell, "colspan")
-            if (rows := span(cell, "rowspan")) > 1 and len(reaching) < _WIDEST:
+            if (rows := span(cell, "rowspan")) > 1:
                 reaching.append((cell, column, number + rows))
     return carried
+
+
+def _refuse_runaway_spans(section: "Node") -> None:
+    """Keep a table's cost in proportion to its markup. A span in every row would square it."""
+    rows = section.children
+    cells = copies = 0
+    for number, row in enumerate(rows):
+        cells += len(row.children)
+        copies += sum(min(span(cell, "rowspan"), len(rows) - number) - 1 for cell in row.children)
+        if sum(span(cell, "colspan") - 1 for cell in row.children) > _MOST_COLUMNS:
+            raise ClusTexError(f"a table's colspans pass the limit of {_MOST_COLUMNS:,} columns")
+    if copies > _MOST_COPIES * cells:
+        raise ClusTexError(
+            f"a table's rowspans make {copies:,} cells out of {cells:,}, "
+            f"past the limit of {_MOST_COPIES} for each"
+        )

@@ -5,33 +5,31 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Callable
 from typing import IO, TYPE_CHECKING, Any, TypeAlias, Union
 
-import chardet
-
 from clustex.errors import ClusTexError
+from clustex.page.addresses import is_url as is_url
+from clustex.page.addresses import name_of as name_of
+from clustex.page.addresses import without_login
+from clustex.page.decoding import decode_page, web_label
 from clustex.page.markup import as_html
 from clustex.page.tree import Page
+from clustex.page.visitor import Download, Link, Visitor
 
 if TYPE_CHECKING:
+    import httpx
     from bs4 import Tag
 
-Source: TypeAlias = Union[str, os.PathLike[str], bytes, IO[Any], "Tag", Page]
+Source: TypeAlias = Union[str, os.PathLike[str], bytes, IO[Any], "Tag", Page, Link, Download]
 
 MAX_BYTES = 100_000_000
 MAX_TAGS = 5_000_000
 
-# Offered the encodings of DOS and old Macs too, chardet misreads one Windows-1252 page in ten.
-_WEB_ENCODINGS = [
-    "ascii", "utf-8", "utf-8-sig", "big5hkscs", "cp874", "cp932", "cp949", "euc_jis_2004", "euc_kr",
-    "gb18030", "iso2022_jp_2", "koi8-r", "koi8-u", "shift_jis_2004", "tis-620",
-    *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-be", "-le")),
-    *(f"cp{number}" for number in range(1250, 1259)),
-    *(f"iso8859-{number}" for number in (1, 2, 5, 6, 7, 8, 9, 15)),
-]  # fmt: skip
-_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n){0,8}Content-Type: multipart/related")
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+# Mail headers, any of which may be folded over several lines, up to the archive's type.
+_ARCHIVE = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+((?:(?:[\w-]+:|[ \t]).*\n)*?Content-Type:\s*multipart/related)",
+    re.IGNORECASE,
+)
 
 
 def parse(
@@ -40,78 +38,77 @@ def parse(
     html: str | None = None,
     url: str | None = None,
     encoding: str | None = None,
+    client: "httpx.Client | None" = None,
 ) -> Page:
-    """Parse a path, URL, bytes, an open file or a BeautifulSoup tag; markup goes in `html`.
+    """Parse one page.
 
-    `url` is the page's address, against which links are resolved.
+    Parameters
+    ----------
+    source : path, URL, bytes, open file or BeautifulSoup tag
+        The page. A string is never markup.
+    html : str, optional
+        Markup, in place of `source`.
+    url : str, optional
+        The page's address, against which links are resolved.
+    encoding : str, optional
+        A web label such as "windows-874", or Python's name. It outranks what the page declares.
+    client : httpx.Client, optional
+        Makes the request for a URL, with its own headers, cookies and proxies.
+
+    Returns
+    -------
+    Page
+
+    Examples
+    --------
+    >>> parse(html="<p>Oak<p>Elm").texts
+    ['Oak', 'Elm']
     """
     if (source is None) == (html is None):
         raise ClusTexError("give either a page or html=, not both or neither")
     if isinstance(source, Page):
         return source
-    if isinstance(source, str) and is_url(source):
-        return fetch_page(source, url, encoding)
     if source is None:
         return _page(html, "<html>", url, encoding)
+    source = linked(source, Visitor(client))
+    if isinstance(source, Link):
+        source = download(source)
+    if isinstance(source, Download):
+        encoding = encoding or web_label(source.charset)
+        return _page(source.content, source.name, url or source.url, encoding)
     return _page(_read(source), name_of(source), url, encoding)
 
 
-def fetch_page(
-    address: str,
-    url: str | None = None,
-    encoding: str | None = None,
-    permit: Callable[[str], None] = lambda address: None,
-) -> Page:
-    """Download and parse a page. `permit` may refuse the address or a redirect by raising."""
-    from clustex.page.fetch import download
+def linked(source: Any, visitor: Visitor, obey_robots: bool = False) -> Any:
+    """A URL that the user named, as a link for this visitor. Any other source is left as it is."""
+    return visitor.start_at(source, obey_robots) if is_url(source) else source
 
-    name = name_of(address)
-    fetched = download(address, name, MAX_BYTES, permit)
-    return _page(fetched.content, name, url or name_of(fetched.url), encoding or fetched.encoding)
+
+def download(link: Link) -> Download:
+    return link.visitor.get(link, MAX_BYTES)
 
 
 def _page(content: Any, name: str, url: str | None, encoding: str | None) -> Page:
     if not isinstance(content, str | bytes):
         raise ClusTexError(f"cannot read a page from a {type(content).__name__}")
     if isinstance(content, bytes):
-        content = _unpack(content, name)
-    if len(content) > MAX_BYTES:
-        raise ClusTexError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB a page")
-    text = decode(content, name, encoding) if isinstance(content, bytes) else content
-    text = text.removeprefix("\ufeff")
+        content, charset = _unpack(content, name)
+        _check_size(content, name)
+        text = decode_page(content, name, encoding or charset)
+    else:
+        _check_size(content, name)
+        text = content.removeprefix("\ufeff")
     if not text or text.isspace():
         raise ClusTexError(f"{name} is empty")
-    if len(text) > MAX_TAGS and max(text.count("<"), text.count("\n")) > MAX_TAGS:
+    return Page(as_html(text), name, url and without_login(url))
+
+
+def _check_size(content: Any, name: str) -> None:
+    if len(content) > MAX_BYTES:
+        raise ClusTexError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB a page")
+    marks = "<\n" if isinstance(content, str) else b"<\n"
+    if len(content) > MAX_TAGS and max(map(content.count, marks)) > MAX_TAGS:
         raise ClusTexError(f"{name} has more than the limit of {MAX_TAGS:,} tags or lines a page")
-    return Page(as_html(text), name, url)
-
-
-def is_url(source: object) -> bool:
-    return isinstance(source, str) and source[:8].lower().startswith(("http://", "https://"))
-
-
-def name_of(source: Any) -> str:
-    """A page's name in messages and `source_url`: its file or address, with no password."""
-    if isinstance(source, str | os.PathLike):
-        name = os.fsdecode(source).encode(errors="backslashreplace").decode()
-        return _CREDENTIALS.sub("", name, count=1) if is_url(name) else name
-    if hasattr(source, "decode_contents"):
-        return f"<{source.name}>"
-    return str(getattr(source, "name", f"<{type(source).__name__}>"))
-
-
-def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
-    """The text of a file's bytes."""
-    if not encoding:
-        encoding = chardet.detect(
-            raw, prefer_superset=True, max_bytes=len(raw) + 1, include_encodings=_WEB_ENCODINGS
-        )["encoding"]
-    if encoding is None:
-        raise ClusTexError(f"{name} is a binary file, not text")
-    try:
-        return raw.decode(encoding, "replace").removeprefix("\ufeff")
-    except (LookupError, ValueError):
-        raise ClusTexError(f"unknown encoding {encoding!r}") from None
 
 
 def _read(source: Any) -> Any:
@@ -131,19 +128,20 @@ def _read(source: Any) -> Any:
         raise ClusTexError(f"cannot read {name_of(source)}: {reason}") from None
 
 
-def _unpack(raw: bytes, name: str) -> bytes:
-    """The page inside a gzip file or a browser's single-file archive (MHTML)."""
+def _unpack(raw: bytes, name: str) -> tuple[bytes, str | None]:
+    """The page inside a gzip file or a browser's single-file archive (MHTML), and its charset."""
     if raw.startswith(b"\x1f\x8b"):
         try:
             raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MAX_BYTES + 1)
         except (OSError, EOFError, zlib.error):
             raise ClusTexError(f"{name} is a gzip file that is damaged or cut short") from None
-    if _ARCHIVE.match(raw, endpos=4000) and len(raw) <= MAX_BYTES:
+    if (archive := _ARCHIVE.match(raw, endpos=100_000)) and len(raw) <= MAX_BYTES:
         from email import message_from_bytes
 
-        for part in message_from_bytes(raw).walk():
+        for part in message_from_bytes(raw[archive.start(1) :]).walk():
             content = part.get_payload(decode=True)
-            if part.get_content_type() == "text/html" and isinstance(content, bytes):
-                return content
+            is_page = part.get_content_type() in ("text/html", "application/xhtml+xml")
+            if is_page and isinstance(content, bytes):
+                return content, web_label(part.get_content_charset())
         raise ClusTexError(f"{name} is an archive with no HTML page in it")
-    return raw
+    return raw, None

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import re
 import sys
@@ -9,10 +10,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from clustex.errors import ClusTexError
-from clustex.table.files import replacing
+from clustex.table.files import is_stream, replacing
+from clustex.table.formulas import guarded
 from clustex.table.listing import JOINER
 
 if TYPE_CHECKING:
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
 Rows = Iterable[Sequence[Any]]
 Target = str | os.PathLike[str] | None
 
-_FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
-_HARMLESS = re.compile(r"[-+]+|[-+][$€£¥]?[\d.,]+([eE][-+]?\d+)?( ?[%€])?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_ESCAPES = str.maketrans({c: f"&#{ord(c)};" for c in "\t\n\r"} | {
     "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;",
@@ -33,8 +33,8 @@ _XML_ESCAPES = str.maketrans({c: f"&#{ord(c)};" for c in "\t\n\r"} | {
 def write_frame(frame: "pd.DataFrame", path: Target = None, format: str | None = None) -> None:
     """Write a DataFrame, without its index; see `write_rows`."""
     if path is not None and format_of(path, format) == "parquet":
-        with replacing(path) as draft:
-            _parquet(frame, draft)
+        with replacing(path) as draft, draft.open("wb") as file:
+            _parquet(frame, file)
     else:
         write_rows([str(name) for name in frame.columns], frame_rows(frame), path, format)
 
@@ -55,7 +55,8 @@ def write_rows(
         return
     with replacing(path) as draft:
         if format in _BINARY_WRITERS:
-            _BINARY_WRITERS[format](names, rows, draft)
+            with draft.open("wb") as binary:
+                _BINARY_WRITERS[format](names, rows, binary)
         else:
             with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
                 _TEXT_WRITERS[format](names, rows, file)
@@ -63,11 +64,14 @@ def write_rows(
 
 def format_of(path: Target, format: str | None = None) -> str:
     """The format to write; call it early to refuse a bad name before any work is done."""
-    format = format or ("csv" if path is None else Path(path).suffix.lower().removeprefix("."))
+    if not format and path is not None:
+        format = Path(path).suffix.lower().removeprefix(".")
+    if not format and (path is None or is_stream(path)):
+        format = "csv"
     format = "jsonl" if format == "ndjson" else format
     if path is None and format not in _TEXT_WRITERS:
         raise ClusTexError(f"{format} cannot go to standard output; name a file")
-    if format not in (known := [*_TEXT_WRITERS, *_BINARY_WRITERS]):
+    if format is None or format not in (known := [*_TEXT_WRITERS, *_BINARY_WRITERS]):
         raise ClusTexError(f"cannot tell the format of {path}: end it in .{', .'.join(known)}")
     return format
 
@@ -94,27 +98,46 @@ def _text(cell: Any) -> str:
 
 
 def _inert(cell: Any) -> str:
-    """A cell that a spreadsheet will not run.
-
-    >>> [_inert(cell) for cell in ["=1+1", "-4.5", "-2+3", None]]
-    ["'=1+1", '-4.5', "'-2+3", '']
-    """
+    """A cell that a spreadsheet will not run."""
     if cell is None:
         return ""
     text = cell if type(cell) is str else _text(cell)
-    text = text.replace("\r", "\n")  # csv would leave it unquoted, and it would start a row
-    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+    return guarded(text.replace("\r", "\n"))  # csv would leave it unquoted, to start a row
 
 
 def _csv(names: Sequence[str], rows: Rows, file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
+    # A lone column shows no separator, so a reader could take its ; or | for one.
+    writer = csv.writer(
+        file, lineterminator="\n", quoting=csv.QUOTE_ALL if len(names) == 1 else csv.QUOTE_MINIMAL
+    )
     writer.writerow(map(_inert, names))
     writer.writerows(map(_inert, row) for row in rows)
 
 
+def _finite(cell: Any) -> Any:
+    """JSON and xlsx have no infinity, so it becomes text.
+
+    >>> _finite([1.5, float("-inf"), {"a": float("nan")}])
+    [1.5, '-inf', {'a': None}]
+    """
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return None if math.isnan(cell) else str(cell)
+    if isinstance(cell, list | tuple):
+        return [_finite(item) for item in cell]
+    if isinstance(cell, dict):
+        return {key: _finite(item) for key, item in cell.items()}
+    return cell
+
+
 def _objects(names: Sequence[str], rows: Rows) -> Iterator[str]:
-    encode = json.JSONEncoder(ensure_ascii=False, default=_text).encode
-    return (encode(dict(zip(names, row, strict=True))) for row in rows)
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_text).encode
+    for row in rows:
+        record = dict(zip(names, row, strict=True))
+        try:
+            text = encode(record)
+        except ValueError:  # rare enough that checking every cell first would not pay
+            text = encode(_finite(record))
+        yield text
 
 
 def _json(names: Sequence[str], rows: Rows, file: TextIO) -> None:
@@ -146,11 +169,11 @@ def _xml(names: Sequence[str], rows: Rows, file: TextIO) -> None:
     file.write("</records>\n")
 
 
-def _xlsx(names: Sequence[str], rows: Rows, path: Path) -> None:
+def _xlsx(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    book = Workbook(path, {"constant_memory": True, "remove_timezone": True, "use_zip64": True})
+    book = Workbook(file, {"constant_memory": True, "remove_timezone": True, "use_zip64": True})
     sheet = book.add_worksheet("records")
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, max(len(names) - 1, 0), 20)
@@ -158,7 +181,7 @@ def _xlsx(names: Sequence[str], rows: Rows, path: Path) -> None:
     moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
 
     def put(line: int, place: int, cell: Any) -> int:
-        if isinstance(cell, int | float):
+        if isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell)):
             return sheet.write(line, place, cell)
         if isinstance(cell, date) and cell.year >= 1900:  # Excel has no earlier dates
             style = moment if isinstance(cell, datetime) else day
@@ -182,19 +205,21 @@ def _xlsx(names: Sequence[str], rows: Rows, path: Path) -> None:
         raise error.args[0] from None
 
 
-def _parquet_rows(names: Sequence[str], rows: Rows, path: Path) -> None:
+def _parquet_rows(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
     import pandas as pd
+
+    from clustex.table.frames import TEXT
 
     frame = pd.DataFrame(list(rows), columns=list(names))
     empty = frame.columns[frame.isna().all()]
-    _parquet(frame.astype(dict.fromkeys(empty, "str")), path)
+    _parquet(frame.astype(dict.fromkeys(empty, TEXT)), file)
 
 
-def _parquet(frame: "pd.DataFrame", path: Path) -> None:
+def _parquet(frame: "pd.DataFrame", file: BinaryIO) -> None:
     from pyarrow import ArrowException
 
     try:
-        frame.to_parquet(path, index=False)
+        file.write(frame.to_parquet(index=False))  # pyarrow itself cannot write to a pipe
     except (ArrowException, ValueError) as error:
         raise ClusTexError(f"Parquet cannot hold this table: {error}".splitlines()[0]) from None
 

@@ -2,19 +2,22 @@
 
 import pandas as pd
 import pyarrow as pa
-from pandas.arrays import ArrowStringArray
 
 from clustex.page.tree import Page
 from clustex.table.listing import Listing
 
-_TEXT = pd.StringDtype(na_value=float("nan"))
+# pandas 3's default type for text, by the name that it has in this version of pandas.
+if pd.__version__.startswith("2.2."):
+    TEXT = pd.StringDtype("pyarrow_numpy")  # type: ignore[call-overload]
+else:
+    TEXT = pd.StringDtype("pyarrow", na_value=float("nan"))
 
 
 def records_frame(listing: Listing) -> pd.DataFrame:
     """A row a record, of text; a missing value is NA."""
     # Twice as quick as pd.array, which on a small page would cost as much as parsing it.
     texts = {c.name: pa.array(c.cells(listing.size), pa.large_string()) for c in listing.columns}
-    cells = {name: ArrowStringArray(own, dtype=_TEXT) for name, own in texts.items()}  # type: ignore[call-arg]
+    cells = {name: TEXT.__from_arrow__(own) for name, own in texts.items()}
     return pd.DataFrame(cells, index=pd.RangeIndex(listing.size), copy=False)
 
 
@@ -38,4 +41,4 @@ def tokens_frame(page: Page, listing: Listing) -> pd.DataFrame:
             name = None if number < 0 else listing.columns[number].name
             rows.append((place, text, listing.clusters[place], refined, owner, name))
     frame = pd.DataFrame(rows, columns=["token", "text", "cluster", "refined", "record", "field"])
-    return frame.astype({"record": "Int64", "field": _TEXT}).set_index("token")
+    return frame.astype({"record": "Int64", "field": TEXT}).set_index("token")

@@ -12,7 +12,9 @@ from pathlib import Path
 import pandas as pd
 
 from clustex.errors import ClusTexError
-from clustex.page.source import decode
+from clustex.page.decoding import decode_file
+from clustex.table.formulas import unguarded
+from clustex.table.frames import TEXT
 from clustex.table.names import unique
 
 _SEPARATORS = "\t;,|"  # on a tie the earlier wins: commas also occur inside values
@@ -34,7 +36,7 @@ def read_table(path: str | os.PathLike[str], encoding: str | None = None) -> pd.
         raise ClusTexError(f"cannot read {path}: {error.strerror}") from None
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ClusTexError(f"{path} is a workbook or an archive; save the sheet as CSV")
-    return parse_table(decode(raw, str(path), encoding) if raw else "", str(path))
+    return parse_table(decode_file(raw, str(path), encoding) if raw else "", str(path))
 
 
 def parse_table(text: str, name: str = "the table") -> pd.DataFrame:
@@ -72,7 +74,7 @@ def parse_table(text: str, name: str = "the table") -> pd.DataFrame:
     used = [c for c in range(width) if header[c] or any(row[c] for row in body)]
     names = unique(header[c] or f"column_{c + 1}" for c in used)
     cells = {name: [row[c] or None for row in body] for name, c in zip(names, used, strict=True)}
-    return pd.DataFrame(cells, dtype="str")
+    return pd.DataFrame(cells, dtype=TEXT)
 
 
 def _reader(text: str, separator: str) -> Iterator[Row]:
@@ -84,7 +86,7 @@ def _rows(text: str, separator: str, name: str) -> list[Row]:
     *rows, last = _reader(f"{text}\nend", separator)
     if last != ["end"]:  # an open quote swallowed the rest of the file
         raise ClusTexError(f"{name}, row {len(rows) + 1}: a quote is never closed")
-    return [[cell.strip() for cell in row] for row in rows]
+    return [[unguarded(cell.strip()) for cell in row] for row in rows]
 
 
 def _separator(text: str) -> str:
