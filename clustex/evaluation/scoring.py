@@ -232,7 +232,7 @@ class Evaluation:
         return f"{self.labels.page or self.result.page.name}, {self.labels.credit}"
 
     def _shown(self) -> pd.DataFrame:
-        cells = self.table.astype(object).fillna("")
+        cells = self.table.astype(object).where(self.table.notna(), "")
         return cells.map(lambda value: f"{value:.3f}" if isinstance(value, float) else value)
 
 

@@ -43,6 +43,8 @@ class ColumnType:
         is_date = self.kind in ("date", "instant")
         convert = self._date if is_date else self._number
         given, options = (self.order, ORDERS) if is_date else (self.decimal, DECIMALS)
+        if not is_date and not _have_marks(plain.values()):
+            given = "."
         readings, culprit = [], ""
         for option in [given] if given else options:
             reading = {}
@@ -95,7 +97,8 @@ def infer_type(
         # A price has no thousandths, so the comma of $1,299 groups digits.
         if re.match(r"[-+−]?[$£¥]", texts[0]) and "," in "".join(texts):
             decimal = decimal or "."
-        offers = {d: [replace(kind, decimal=d) for kind in kinds] for d in DECIMALS}
+        marks = DECIMALS if _have_marks(texts) else ("",)
+        offers = {d: [replace(kind, decimal=d) for kind in kinds] for d in marks}
         if chosen := _choose(offers, texts, decimal):
             return chosen
     offers = {o: [ColumnType(kind, order=o) for kind in ("date", "instant")] for o in ORDERS}
@@ -110,6 +113,11 @@ def _plain(texts: Iterable[str]) -> dict[str, str]:
 
     filled = (text for text in texts if text.lower() not in _BLANKS)
     return {text: text if text.isascii() else plain(text) for text in filled}
+
+
+def _have_marks(texts: Iterable[str]) -> bool:
+    """Whether the decimal mark matters. If not, one reading is enough."""
+    return any("." in text or "," in text for text in texts)
 
 
 def _number_types(texts: list[str], name: str) -> list[ColumnType]:
