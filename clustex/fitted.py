@@ -1,8 +1,9 @@
 """A fitted judgement: boosted trees over named features, stored as JSON and read with numpy."""
 
 import json
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,22 @@ class Trees:
             above = matrix.take(rows + self._tests.take(at)) > self._thresholds.take(at)
             nodes = 2 * nodes + 1 + above
         return self._leaves.take(trees * (inner + 1) + nodes - inner).sum(axis=1)
+
+
+class Judgement:
+    """A yes-or-no question that fitted trees answer, with log odds, from named features."""
+
+    def __init__(self, weights: Path) -> None:
+        self.weights = weights
+
+    @cached_property
+    def trees(self) -> Trees:
+        return load_trees(self.weights)
+
+    def __call__(self, cases: Sequence[Mapping[str, float]]) -> list[float]:
+        if not cases:
+            return []
+        return self.trees.log_odds(list(map(itemgetter(*self.trees.features), cases))).tolist()
 
 
 @cache

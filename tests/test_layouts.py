@@ -265,7 +265,17 @@ def test_addresses_are_resolved_when_the_page_has_one():
     html = each('<div><img src="data:," data-src="i/{i}.png"><a href="../{i}">{n}</a> {p}</div>')
     records = clustex.extract(html=html, url="https://shop.example/wood/all/").records
     assert records["image_url"][0] == "https://shop.example/wood/all/i/1.png"
-    assert records["name_url"][5] == "https://shop.example/wood/6"
+    assert records["title_url"][5] == "https://shop.example/wood/6"
+
+
+def test_line_ends_leave_an_address():
+    records = table(each('<div><a href="\n/wood/\n{i}\t">{n}</a> {p}</div>'))
+    assert records["title_url"][0] == "/wood/1"
+
+
+def test_a_class_cannot_make_text_look_like_an_address():
+    records = table(each('<div><h3 class="job-url">{n}</h3><p class="layout-flow">{t}</p></div>'))
+    assert records.columns[0] == "title" and "layout" not in records.columns[1]
 
 
 def test_right_to_left_text_is_kept_exactly():

@@ -43,15 +43,6 @@ def test_a_saved_wrapper_keeps_names_choices_and_types(result, tmp_path):
     assert set(chosen.tokens["field"].dropna()) == {"tent", *COLUMNS[2:]}
 
 
-def test_a_version_1_file_still_opens():
-    for kind, page, title in [
-        ("listing", LAST, "Halden GX35 Geodesic Tent"),
-        ("one-per-page", OTHER, "FJELLVIK TN300 3-person tent"),
-    ]:
-        wrapper = clustex.Wrapper.load(Path(__file__).with_name(f"wrapper-1-{kind}.json"))
-        assert wrapper.apply(page).records["title"].tolist() == [title]
-
-
 def test_edits_to_records_reach_the_wrapper(result):
     result.records.columns = ["price", "link", "title", "stars", "day", "uses"]
     result.records = result.records.sort_values("title")[["title", "price"]].reset_index(drop=True)
@@ -96,7 +87,7 @@ def test_refusals(result):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 2', '"version": 3', "version 3"),
         ("clustex-wrapper", "labels", "lacks"),
         ('"field": 0, "rep', '"field": 99, "rep', "no field"),
         ('"name": "price", "f', '"name": "title", "f', "name of its own"),
@@ -114,7 +105,8 @@ def test_a_damaged_file_is_refused_with_the_reason(result, tmp_path, old, new, c
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.sampled_from([("listing", LAST), ("one-per-page", OTHER)]), st.data())
 def test_any_damage_gives_records_or_a_refusal(tmp_path_factory, case, data):
-    whole = node = json.loads(Path(__file__).with_name(f"wrapper-1-{case[0]}.json").read_text())
+    name = f"wrappers/{data.draw(st.sampled_from('12'))}-{case[0]}.json"
+    whole = node = json.loads((Path(__file__).parent / name).read_text())
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 5))):
@@ -161,6 +153,18 @@ def test_a_page_of_another_design_is_extracted_afresh():
     with pytest.warns(UserWarning, match="matched by name"):
         table = clustex.extract([FIRST, f"<table><tr><th>Title<th>Price{rows}".encode()]).records
     assert table[["title", "price"]].iloc[-1].tolist() == ["Stove 4x", "$4.00"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_each_site_in_a_list_gets_its_own_full_table():
+    cards = "".join(
+        f"<li class=product><h2>Lamp {n}x</h2><span class=price>${n}</span>" for n in "123"
+    )
+    rows = "".join(f"<tr><td>Stove {n}x<td>${n}.00<td>Bay {n}" for n in range(50))
+    third = f"<main><ul>{cards[: cards.index('<li', 1)]}</ul><table>{rows}</table></main>"
+    pages = [FIRST, f"<h1>Lamps</h1><ul>{cards}</ul>".encode(), third.encode()]
+    table = clustex.extract(pages).records
+    assert table.groupby("source_url", sort=False).size().tolist() == [5, 3, 50]
 
 
 def test_workers_give_the_same_table(result, monkeypatch, tmp_path):
@@ -220,7 +224,7 @@ def test_thesis_hints(capsys):
 def test_one_page_from_standard_input_imports_nothing_heavy():
     code = (
         "import sys, clustex.cli; clustex.cli.main(['extract', '-']);"
-        "print({'pandas', 'numpy', 'joblib', 'httpx', 'bs4'} & set(sys.modules))"
+        "print({'pandas', 'sklearn', 'joblib', 'httpx', 'bs4'} & set(sys.modules))"
     )
     done = subprocess.run(
         [sys.executable, "-c", code], input=second(), capture_output=True, text=True

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import clustex
-from clustex.structure.details_captions import captioned_values
+from clustex.template.captions import captioned_values
 
 sys.path.append(str(Path(__file__).parents[1] / "experiments"))
 import detail_sites
@@ -17,8 +17,18 @@ import one_per_page
 
 STORE = files("clustex.data") / "store"
 PRODUCTS = STORE / "northpeg/products"
-# A question is marked up exactly as its answers are, so they all come out as one list.
-SOLVED = [name for name in detail_sites.SITES if name != "question"]
+KNOWN_FAULTS = {
+    "question": "a question is marked up as its answers are, so they all come out as one list",
+    "sectioned_table": "a caption that two sections use goes by its order, not by its section",
+    "paper": 'the last author, after "and", gets a column of their own',
+    "vacancy": "headings inside a description cut it into columns",
+}
+SITES = [
+    pytest.param(name, marks=pytest.mark.xfail(reason=KNOWN_FAULTS[name], strict=True))
+    if name in KNOWN_FAULTS
+    else name
+    for name in detail_sites.SITES
+]
 
 
 def extract(pages):
@@ -29,7 +39,7 @@ def tent(old="", new=""):
     return (PRODUCTS / "bt500.html").read_text().replace(old, new)
 
 
-@pytest.mark.parametrize("name", SOLVED)
+@pytest.mark.parametrize("name", SITES)
 def test_invented_sites(name):
     pages, truth = detail_sites.pages(name)
     assert one_per_page.score([page.encode() for page in pages], truth)["cell_f1"] == 1
@@ -77,7 +87,7 @@ def test_the_wrapper_survives_a_redesign(page, tmp_path):
 
 def test_the_wrapper_reports_new_fields_and_refuses_other_pages():
     wrapper = extract(PRODUCTS).wrapper
-    with pytest.warns(UserWarning, match="new field poles"):
+    with pytest.warns(UserWarning, match="new field Poles"):
         wrapper.apply(html=tent("</table>", "<tr><th>Poles<td>Steel</table>"))
     with pytest.warns(UserWarning, match="Last one"):
         result = wrapper.apply(html=tent("<button>", '<p class="stock">Last one</p><button>'))

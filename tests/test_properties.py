@@ -1,16 +1,14 @@
 """Whatever the markup, the default method gives page text in a table, or a ClusTexError."""
 
-import json
 from collections import Counter
 from html import escape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from test_templates import reloaded
 
 import clustex
-from clustex.structure.matching import apply_template
-from clustex.structure.template import Template
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 TAGS = """a b br center dd div dl dt font h1 h3 hr i img label li nav ol p pre select span sup table
@@ -100,17 +98,19 @@ def test_the_same_page_gives_the_same_table(html):
 
 @SEEDED
 @given(pages(), pages())
-def test_a_saved_template_keeps_its_columns_or_refuses(html, other):
+@pytest.mark.filterwarnings("ignore")
+def test_a_saved_wrapper_gives_its_own_table_and_keeps_its_columns_elsewhere(html, other):
     if (result := attempt(html)) is None:
         return
-    template = Template.from_dict(json.loads(json.dumps(result.rule.to_dict())))
-    for text in (html, html + other, other):
+    wrapper = reloaded(result)
+    assert wrapper.apply(html=html, url="https://example.org/").records.equals(result.records)
+    for text in (html + other, other):
         try:
-            listing, _ = apply_template(template, clustex.parse(html=text))
+            records = wrapper.apply(html=text).records
         except clustex.ClusTexError:
             continue
-        assert [column.name for column in listing.columns] == list(result.records.columns)
-        assert listing.size > 0
+        assert list(records.columns) == list(result.records.columns)
+        assert len(records) > 0
 
 
 @pytest.mark.parametrize(

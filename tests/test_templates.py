@@ -1,14 +1,13 @@
 """A template learnt from one page, on the site's other pages."""
 
 import json
+import warnings
 
 import pytest
-from test_layouts import LAYOUTS, NAMES, PRICES, ROWS, TOWNS, assert_has, each
+from test_layouts import LAYOUTS, NAMES, PRICES, ROWS, TOWNS, assert_has, columns, each
 
 import clustex
-from clustex.structure.matching import apply_template
-from clustex.structure.template import Template
-from clustex.table.frames import records_frame
+from clustex.extraction import wrapper_file
 
 CARD = (
     '<div class="card"><h3><a href="/{i}">{n}</a></h3><span class="price">{p}</span>'
@@ -17,12 +16,14 @@ CARD = (
 TABLE = "<table><tr><th>Item<th>Cost<th>Town" + each("<tr><td>{n}<td>{p}<td>{t}") + "</table>"
 
 
+def reloaded(result):
+    return clustex.Wrapper(*wrapper_file.from_data(json.loads(result.wrapper.to_json())))
+
+
 def applied(first, second):
-    saved = json.dumps(clustex.extract(html=first).rule.to_dict())
-    listing, notes = apply_template(
-        Template.from_dict(json.loads(saved)), clustex.parse(html=second)
-    )
-    return records_frame(listing), notes
+    with warnings.catch_warnings(action="ignore"):
+        result = reloaded(clustex.extract(html=first)).apply(html=second)
+    return result.records, [note.removeprefix("<html>: ") for note in result.notes]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -84,12 +85,8 @@ def test_table_columns_are_followed_by_their_headers():
 @pytest.mark.parametrize(
     ("first", "second", "missing"),
     [
-        (each(CARD), each(CARD.replace('<span class="price">{p}</span>', "")), "lack price"),
-        (
-            each(CARD),
-            "<h1>Not found</h1><div><p>Try the search</p></div>",
-            "no records at .*div.card",
-        ),
+        (each(CARD), "<h1>Not found</h1><div><p>Try the search</p></div>", "lack title, price"),
+        (each(CARD), "<h1>Not found</h1>", "no records at .*div.card"),
         (TABLE, "<table><tr><th>Day<th>Opens" + each("<tr><td>{t}<td>{i}:00"), "item, cost, town"),
     ],
 )
@@ -102,8 +99,46 @@ def test_a_wrapper_misses_only_the_users_columns_and_by_their_names():
     result = clustex.extract(html=each(CARD))
     priceless = each(CARD.replace('<span class="price">{p}</span>', ""))
     assert_has(result.drop("price").wrapper.apply(html=priceless).records, NAMES, TOWNS)
-    with pytest.raises(clustex.ClusTexError, match="lack cost"):
-        result.rename({"price": "cost"}).wrapper.apply(html=priceless)
+    with pytest.warns(UserWarning, match="no record has cost"):
+        records = result.rename({"price": "cost"}).wrapper.apply(html=priceless).records
+    assert_has(records, NAMES, TOWNS, [""] * 6)
+
+
+def test_a_class_that_marks_a_state_drops_no_record_and_moves_no_value():
+    game = (
+        '<div class="game {t}"><p class="team %s">{n}</p><p class="team %s">{t}</p><b>{p}</b></div>'
+    )
+    first = each(game % ("winner", ""), ROWS[:2]) + each(game % ("", "winner"), ROWS[2:])
+    assert_has(clustex.extract(html=first).records, NAMES, TOWNS)
+    records, notes = applied(first, each(game.replace("game {t}", "game new") % ("", "winner")))
+    assert_has(records, NAMES, TOWNS, PRICES)
+    assert notes == []
+
+
+def test_rows_that_a_wrapper_leaves_out_are_reported():
+    odd = '<div class="card"><span class="town">Sponsored</span><p>Cheap flights</p><u>Go</u></div>'
+    records, notes = applied(each(CARD), each(CARD) + odd)
+    assert (records == "Cheap flights").any(axis=None) or "Cheap flights" in notes[-1]
+    assert list(records["title"][:6]) == NAMES
+
+
+def test_features_feed_the_alignment():
+    """Nothing but the user's knowledge tells a town from a wood in the same markup."""
+    woods = ["Ash", "Yew", "Fir", "Teak", "Pine", "Lime"]
+    pairs = [
+        (t * (n % 3 != 1), w * (n % 3 != 2))
+        for n, (t, w) in enumerate(zip(TOWNS, woods, strict=True))
+    ]
+    html = "".join(
+        f"<li><h3>{name}</h3>" + "".join(f"<span>{text}</span> " for text in pair if text)
+        for name, pair in zip(NAMES, pairs, strict=True)
+    )
+    wanted = [list(column) for column in zip(*pairs, strict=True)]
+    assert wanted[0] not in columns(clustex.extract(html=html).records)
+    features = {"town": lambda text: text in TOWNS, "wood": lambda text: text in woods}
+    result = clustex.extract(html=html, features=features)
+    assert_has(result.records, *wanted)
+    assert result.tokens["cluster"].nunique() == 3
 
 
 def test_a_first_record_without_its_paragraph_tag_beside_a_sparse_one():

@@ -18,13 +18,16 @@ def add_parser(commands: Any) -> None:
     add_reading(parser)
     add = parser.add_argument
     add("--one-per-page", action="store_true", help="each page describes one thing")
+    add("--example", action="append", metavar="NAME=VALUE", help="a field of one record; repeat it")
+    add("--examples", metavar="FILE", help="example records, as a label file or CSV")
+    add("--within", metavar="SELECTOR", help="read only what this CSS selector finds")
     add("--list", action="store_true", help="describe the listings of one page, best first")
     add("--listing", type=int, default=1, metavar="N", help="take listing N of --list")
     add("--rename", action="append", default=[], metavar="OLD=NEW", help="may be repeated")
     add("--drop", action="append", default=[], metavar="COLUMN", help="may be repeated")
     add("--save-wrapper", metavar="FILE", help="save a wrapper for clustex apply")
     add("--method", choices=["structure", "thesis"], default="structure", help="default: structure")
-    add = parser.add_argument_group("hints for --method thesis").add_argument
+    add = parser.add_argument_group("clustering, and hints for --method thesis").add_argument
     add("--features", type=_words, metavar="SET,...", help="such as courses or generic,-html")
     add("--clusterer", metavar="NAME", help="autoclass (default), autoclass:K, xmeans or kmeans:K")
     add("--size", type=int, metavar="K", help="the number of fields in a record")
@@ -35,9 +38,10 @@ def add_parser(commands: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    check_output(options, options.pages)
-    check_distinct(options.save_wrapper, [*options.pages, *filter(None, [options.output])])
-    renames = dict(map(_renaming, options.rename))
+    inputs = [*options.pages, *filter(None, [options.examples])]
+    check_output(options, inputs)
+    check_distinct(options.save_wrapper, [*inputs, *filter(None, [options.output])])
+    renames = dict(_pair("--rename", "OLD=NEW", text) for text in options.rename)
     if options.list:
         _describe(_one_page_listings(options))
         return 0
@@ -86,11 +90,17 @@ def _describe(listings: list["Extraction"]) -> None:
 
 def _method(options: argparse.Namespace) -> dict[str, Any]:
     hints = {name: value for name in _HINTS if (value := getattr(options, name)) is not None}
-    if hints and options.method != "thesis":
-        raise ClusTexError(f"--{next(iter(hints))} needs --method thesis")
+    for name in hints if options.method != "thesis" else ():
+        if name not in ("features", "clusterer", "seed"):
+            raise ClusTexError(f"--{name} needs --method thesis")
     if "clusterer" in hints:
         hints["clusterer"] = _clusterer(options.clusterer, options.seed or 0)
-    return {"method": options.method, **hints}
+    return {
+        "method": options.method,
+        "example": _examples(options),
+        "within": options.within,
+        **hints,
+    }
 
 
 def _clusterer(text: str, seed: int) -> Any:
@@ -110,11 +120,23 @@ def _clusterer(text: str, seed: int) -> Any:
     )
 
 
-def _renaming(text: str) -> tuple[str, str]:
-    old, sign, new = text.partition("=")
+def _pair(option: str, form: str, text: str) -> tuple[str, str]:
+    before, sign, after = text.partition("=")
     if not sign:
-        raise ClusTexError(f"--rename takes OLD=NEW, not {text!r}")
-    return old, new
+        raise ClusTexError(f"{option} takes {form}, not {text!r}")
+    return before, after
+
+
+def _examples(options: argparse.Namespace) -> Any:
+    """A name that comes again starts the next record."""
+    if options.example and options.examples:
+        raise ClusTexError("give --example or --examples, not both")
+    records: list[dict[str, str]] = []
+    for name, value in (_pair("--example", "NAME=VALUE", text) for text in options.example or ()):
+        if not records or name in records[-1]:
+            records.append({})
+        records[-1][name] = value
+    return records or options.examples
 
 
 def _words(text: str) -> list[str]:

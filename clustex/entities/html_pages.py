@@ -11,7 +11,7 @@ from clustex.errors import ClusTexError
 from clustex.page.collection import Sources, expand
 from clustex.page.source import name_of, parse
 from clustex.page.tree import Page
-from clustex.structure.details_captions import captioned_values
+from clustex.template.captions import captioned_values
 
 _METADATA = "meta:is([name=keywords i], [name=description i], [property='og:title'])"
 

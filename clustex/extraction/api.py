@@ -1,14 +1,15 @@
 """extract(): run a method on a page, or on many."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from clustex.errors import ClusTexError
 from clustex.extraction.batch import Batch, Outcome, Reader, Report, attempt, read_page
 from clustex.extraction.columns import Plan
+from clustex.extraction.example_forms import Example, read_examples
 from clustex.extraction.result import Extraction, combine
 from clustex.page.collection import Sources, is_many
 from clustex.page.markup import refuse_shell
@@ -21,6 +22,7 @@ from clustex.table.names import unique
 if TYPE_CHECKING:
     import httpx
 
+_SAME_SITE = 0.6  # of a template's landmarks are on the page
 _SAMPLE = 100  # pages that a one-per-page template is learnt from
 
 
@@ -30,6 +32,8 @@ def extract(
     html: str | None = None,
     method: str = "structure",
     one_per_page: bool = False,
+    example: Any = None,
+    within: str | None = None,
     url: str | None = None,
     encoding: str | None = None,
     max_pages: int = 1,
@@ -40,43 +44,74 @@ def extract(
 ) -> Extraction:
     """Turn a page's listing into a table, or those of a list or folder of pages into one table.
 
-    A page is a path, URL, bytes, open file or BeautifulSoup tag; markup goes in `html`.
-    `one_per_page` is for pages that each describe one thing. `url` is the address against which
-    links are resolved. `max_pages` follows "next" links from a URL, up to that many pages in all.
-    `client` is an httpx.Client to make the requests, with its headers, cookies and proxies.
-    `n_jobs` is joblib's. Other options go to method="thesis".
+    Parameters
+    ----------
+    pages : path, URL, bytes, open file or BeautifulSoup tag; or a list or folder of them
+    html : str, optional
+        Markup, in place of `pages`.
+    method : {"structure", "thesis"}
+    one_per_page : bool
+        For pages that each describe one thing.
+    example : dict, list of dicts, DataFrame, Labels or label file, optional
+        Records of the (first) page. The table then has their columns only.
+    within : str, optional
+        A CSS selector for the part of the page to read.
+    url : str, optional
+        The address against which links are resolved.
+    encoding : str, optional
+        For a page that declares a wrong one.
+    max_pages : int
+        Follow "next" links from a URL, up to this many pages in all.
+    client : httpx.Client, optional
+        Makes the requests, with its headers, cookies and proxies.
+    n_jobs, progress : optional
+        As in joblib, and whether to show a progress bar.
+    **options
+        `features`, `clusterer` and its `seed` go to either method; others go to the thesis's.
+
+    Examples
+    --------
+    >>> html = "<ul><li>Oak table, 4 legs, $90<li>Elm stool, 3 legs, $25<li>Ash bed, 6 legs, $70"
+    >>> extract(html=html, example={"item": "Oak table", "legs": "4"}).records
+            item legs
+    0  Oak table    4
+    1  Elm stool    3
+    2    Ash bed    6
     """
     if method not in ("structure", "thesis"):
         raise ClusTexError(f"method must be 'structure' or 'thesis', not {method!r}")
-    if method == "structure" and options:
-        raise ClusTexError(f"{', '.join(options)}: not an option of the default method")
+    if method == "structure" and (unknown := options.keys() - {"features", "clusterer", "seed"}):
+        raise ClusTexError(f"{', '.join(sorted(unknown))}: not an option of the default method")
+    clustered = bool(options)
+    if example is not None:
+        options["example"] = read_examples(example)
+    if within is not None:
+        options["within"] = within
+    if method == "structure" and one_per_page and options:
+        raise ClusTexError(f"{', '.join(options)}: not an option for one record a page")
     if method == "thesis" and one_per_page:
         raise ClusTexError("the thesis's method needs several records on a page")
+    reader: Reader = partial(_by_thesis if method == "thesis" else _afresh, options)
     visitor = Visitor(client)
     if pages is not None and html is None and (is_many(pages) or max_pages != 1):
         batch = Batch(pages, url, encoding, max_pages, visitor)
-        if method == "thesis":
-            return combine(batch.read(partial(_by_thesis, options), n_jobs, progress), {}, visitor)
-        reader, names = _learn_details(batch) if one_per_page else _learn_listing(batch)
+        if method == "thesis" or (clustered and example is None):  # clusters hold for one page only
+            return combine(batch.read(reader, n_jobs, progress), {}, visitor)
+        reader, names = _learn_details(batch) if one_per_page else _learn_listing(batch, options)
         plans = {name: Plan(field) for field, name in enumerate(names)}
         return combine(batch.read(reader, n_jobs, progress), plans, visitor)
     if one_per_page:
         raise ClusTexError("one record a page needs a list or folder of pages to compare")
     page = parse(linked(pages, visitor), html=html, url=url, encoding=encoding)
-    others: Callable[[], Iterable[Listing]] = tuple
-
-    def by_structure(page: Page) -> tuple[Listing, list[str]]:
-        from clustex.structure.method import find_listings
-
-        nonlocal others
-        best, others = find_listings(page)
-        return best, []
-
-    reader = by_structure if method == "structure" else partial(_by_thesis, options)
     listing, notes = read_page(page, reader)
     report = Report()
     report.note(notes)
+    others = tuple if method == "thesis" else partial(_alternatives, page, options)
     return Extraction(page, listing, others, report=report, visitor=visitor)
+
+
+def _alternatives(page: Page, options: dict[str, Any]) -> Iterator[Listing]:
+    return islice(_listings(page, **options), 1, None)
 
 
 def _by_thesis(options: dict[str, Any], page: Page) -> tuple[Listing, list[str]]:
@@ -89,69 +124,98 @@ def _by_thesis(options: dict[str, Any], page: Page) -> tuple[Listing, list[str]]
     return find_listing(page, **options), []
 
 
-def _afresh(page: Page) -> tuple[Listing, list[str]]:
+def _listings(
+    page: Page,
+    features: Any = None,
+    clusterer: Any = None,
+    seed: int = 0,
+    within: str = "",
+    example: Sequence[Example] = (),
+) -> Iterator[Listing]:
     from clustex.structure.method import find_listings
 
-    return find_listings(page)[0], []
+    clustered = features is not None or clusterer is not None
+    clustering = partial(_clusters, features, clusterer, seed) if clustered else None
+    return find_listings(page, clustering, within, example)
 
 
-def _learn_listing(batch: Batch) -> tuple[Reader, list[str]]:
+def _clusters(features: Any, clusterer: Any, seed: int, page: Page) -> list[int]:
+    """With features and no clusterer, each distinct row of features is a cluster."""
+    from clustex.page.features import feature_matrix
+    from clustex.thesis.method import cluster_tokens  # imports scikit-learn
+
+    matrix = feature_matrix(page, "generic" if features is None else features)
+    if clusterer is None:
+        return matrix.groupby(list(matrix), sort=False).ngroup().tolist()
+    return list(cluster_tokens(matrix, clusterer, seed)[1])
+
+
+def _afresh(options: dict[str, Any], page: Page) -> tuple[Listing, list[str]]:
+    return next(_listings(page, **options)), []
+
+
+def _learn_listing(batch: Batch, options: dict[str, Any]) -> tuple[Reader, list[str]]:
     """Learn from the first page that has a listing; those before it may still fit its template."""
     passed: list[Any] = []
+    afresh = partial(_afresh, options)
     for item in batch.items:
         page = batch.parsed(item)
-        outcome = attempt(page, _afresh)
+        outcome = attempt(page, afresh)
         if outcome.listing and isinstance(page, Page):
             outcome.page = page
             batch.items = chain(passed, [outcome], batch.items)
-            names = [column.name for column in outcome.listing.columns]
-            return partial(_by_template, outcome.listing.rule, names), names
+            template = outcome.listing.rule
+            reader = (
+                partial(_as_taught, template)
+                if "example" in options
+                else partial(_by_template, template, afresh)
+            )
+            return reader, template.columns
         passed.append(page if isinstance(page, Outcome) else item)
     batch.items = iter(passed)
-    return _afresh, []
+    return afresh, []
 
 
-def _by_template(template: Any, names: list[str], page: Page) -> tuple[Listing, list[str]]:
+def _as_taught(template: Any, page: Page) -> tuple[Listing, list[str]]:
+    from clustex.template.applying import apply_template
+
+    reading = apply_template(template, page)
+    return reading.listing(), reading.notes({name: name for name in template.columns})
+
+
+def _by_template(template: Any, afresh: Reader, page: Page) -> tuple[Listing, list[str]]:
+    """The page by the first one's template, unless it has a listing that this would not do for."""
+    try:
+        listing, notes = _with_new_fields(template, page)
+    except ClusTexError:
+        listing, notes = None, []
+    if listing and template.landmarks.likeness(page) >= _SAME_SITE:
+        return listing, notes
+    try:
+        fresh = replace(afresh(page)[0], rule=template)
+    except ClusTexError:
+        if listing is None:
+            raise
+    else:
+        if listing is None or fresh.size > listing.size:
+            return fresh, ["it is laid out differently, so its columns were matched by name"]
+    return listing, notes
+
+
+def _with_new_fields(template: Any, page: Page) -> tuple[Listing, list[str]]:
     """The template's columns, and more for any field that is new on this page."""
-    from clustex.structure.matching import apply_template
+    from clustex.structure.learn import new_columns
+    from clustex.template.applying import apply_template
 
-    try:
-        listing, notes = apply_template(template, page)
-    except ClusTexError:
-        fresh = replace(_afresh(page)[0], rule=template)
-        return fresh, ["it is laid out differently, so its columns were matched by name"]
-    columns = [Column(name, c.values) for name, c in zip(names, listing.columns, strict=True)]
-    if notes and (new := _new_columns(page, listing)):
-        all_names = unique([*names, *(column.name for column in new)])
-        columns += [Column(n, c.values) for n, c in zip(all_names[len(names) :], new, strict=True)]
-        notes = notes if len(new) < len(notes) else []
-    return replace(listing, columns=columns), notes
-
-
-def _new_columns(page: Page, listing: Listing) -> list[Column]:
-    """The columns of a fresh extraction of the same records whose text `listing` lacks."""
-    try:
-        fresh = _afresh(page)[0]
-    except ClusTexError:
-        return []
-    owners = {
-        place: record
-        for column in listing.columns
-        for record, _, start, end in column.values
-        for place in range(start, end)
-    }
-    values = [value for column in fresh.columns for value in column.values if value[2] < value[3]]
-    if fresh.size != listing.size or not any(owners.get(v[2]) == v[0] for v in values):
-        return []
-    return [
-        column
-        for column in fresh.columns
-        if all(start < end and start not in owners for _, _, start, end in column.values)
-    ]
+    reading = apply_template(template, page)
+    listing, new = reading.listing(), new_columns(reading)
+    names = unique([*template.columns, *(column.name for column in new)])[len(template.columns) :]
+    columns = [Column(name, column.values) for name, column in zip(names, new, strict=True)]
+    return replace(listing, columns=listing.columns + columns, rule=template), reading.losses()
 
 
 def _learn_details(batch: Batch) -> tuple[Reader, list[str]]:
-    from clustex.structure.details import learn_template
+    from clustex.structure.pages import learn_sites
 
     items = list(batch.items)
     count = min(len(items), _SAMPLE)
@@ -160,10 +224,10 @@ def _learn_details(batch: Batch) -> tuple[Reader, list[str]]:
     batch.items = iter(items)
     sample = [item for item in items if isinstance(item, Page)]
     try:
-        template = learn_template(sample[:: max(len(sample) // _SAMPLE, 1)])
+        template = learn_sites(sample[:: max(len(sample) // _SAMPLE, 1)])
     except ClusTexError as error:
         for page in sample[:1]:
             refuse_shell(page)
         unread = [item.error for item in items if isinstance(item, Outcome) and item.error]
         raise ClusTexError("; ".join(map(str, [error, *unread[:1]]))) from None
-    return template.apply, template.columns
+    return partial(_with_new_fields, template), template.columns

@@ -47,7 +47,7 @@ def read_page(page: Page, reader: Reader) -> tuple[Listing, list[str]]:
     except ClusTexError:
         refuse_shell(page)
         raise
-    return listing, [f"{page.name}: {note}" for note in damage(page) + notes]
+    return listing, [f"{page.name}: {note}" for note in [*damage(page), *listing.notes, *notes]]
 
 
 class Batch:

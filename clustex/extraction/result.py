@@ -41,7 +41,7 @@ class Extraction:
         report: Report | None = None,
         visitor: Visitor | None = None,
     ) -> None:
-        self.page = page
+        self.page = listing.page or page
         self.listing = listing
         self._others = others
         self._plans = plans or [Plan(field) for field in range(len(listing.columns))]

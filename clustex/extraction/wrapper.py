@@ -11,15 +11,17 @@ from clustex.extraction import wrapper_file
 from clustex.extraction.batch import SOURCE, Batch, Report, read_page
 from clustex.extraction.columns import Plan, export_cells
 from clustex.extraction.result import Extraction, beside_source, combine
+from clustex.extraction.warning import warn
 from clustex.page.collection import Sources, is_many
 from clustex.page.source import linked, parse
 from clustex.page.tree import Page
 from clustex.page.visitor import Visitor
-from clustex.structure.matching import apply_template
-from clustex.structure.template import Template
 from clustex.table.export import write_rows
 from clustex.table.files import replacing
 from clustex.table.listing import Column, Listing
+from clustex.template.applying import apply_template
+from clustex.template.sites import Sites
+from clustex.template.template import Template
 
 if TYPE_CHECKING:
     import httpx
@@ -29,13 +31,15 @@ class Wrapper:
     """Reads the same columns from every page of a site. Get one from `result.wrapper` or `load`."""
 
     def __init__(self, template: Any, plans: dict[str, Plan]) -> None:
-        if not hasattr(template, "to_dict"):
+        if not isinstance(template, Template | Sites):
             raise ClusTexError(
                 "the thesis's method gives no wrapper, as its clusters hold for one page only; "
                 "use the default method"
             )
         if not plans:
             raise ClusTexError("a wrapper needs at least one of the page's columns")
+        if isinstance(template, Template) and any("cluster" in s.profile for s in template.slots):
+            warn("a wrapper cannot hold features or a clusterer, so it aligns values without them")
         self.template = template
         self._plans = plans
 
@@ -110,20 +114,17 @@ class Wrapper:
         return cls(*wrapper_file.load(path))
 
     def _read(self, page: Page) -> tuple[Listing, list[str]]:
-        if isinstance(self.template, Template):
-            kept = {plan.field or 0: name for name, plan in self._plans.items()}
-            listing, notes = apply_template(self.template, page, kept)
-        else:
-            listing, notes = self.template.apply(page)
-            new = listing.columns[len(self.template.columns) :]
-            notes = [f"new field {column.name} is not in the wrapper" for column in new] + notes
-        columns = [
-            Column(name, listing.columns[plan.field or 0].values)
-            for name, plan in self._plans.items()
-        ]
+        fields = {
+            name: self.template.columns[plan.field or 0] for name, plan in self._plans.items()
+        }
+        names = {field: name for name, field in fields.items()}
+        reading = apply_template(self.template, page, names)
+        listing = reading.listing()
+        found = {column.name: column.values for column in listing.columns}
+        columns = [Column(name, found.get(field, [])) for name, field in fields.items()]
         if not any(column.values for column in columns):
             raise ClusTexError(f"{page.name} does not fit: it lacks {', '.join(self._plans)}")
-        return replace(listing, columns=columns), notes
+        return replace(listing, columns=columns, rule=self.template), reading.notes(names)
 
     def __repr__(self) -> str:
         return f"<Wrapper: {', '.join(self._plans)}>"

@@ -7,11 +7,12 @@ from typing import Any
 
 from clustex.errors import ClusTexError
 from clustex.extraction.columns import Plan
-from clustex.structure.template import Template
+from clustex.extraction.warning import warn
 from clustex.table.types import DECIMALS, DTYPES, ORDERS, ColumnType
+from clustex.template import storage
 
 FORMAT = "clustex-wrapper"
-VERSION = 1
+VERSION = 2
 _MAX_BYTES = 50_000_000
 _WIDTH = 120
 
@@ -29,9 +30,9 @@ def dumps(template: Any, plans: dict[str, Plan]) -> str:
     data = {
         "format": FORMAT,
         "version": VERSION,
-        "kind": "listing" if isinstance(template, Template) else "one-per-page",
+        "kind": next(kind for kind, own in storage.KINDS.items() if isinstance(template, own)),
         "columns": columns,
-        "template": template.to_dict(),
+        "template": storage.to_data(template),
     }
     return _laid_out(data, "") + "\n"
 
@@ -62,30 +63,29 @@ def load(path: str | os.PathLike[str]) -> tuple[Any, dict[str, Plan]]:
     if len(raw) > _MAX_BYTES:
         raise ClusTexError(f"{path} is larger than the limit of 50 MB a wrapper")
     try:
-        return _understood(json.loads(raw))
+        return from_data(json.loads(raw))
     except (ValueError, RecursionError) as error:
         raise ClusTexError(f"{path} is not a wrapper: it is not valid JSON ({error})") from None
     except ClusTexError as error:
         raise ClusTexError(f"cannot use the wrapper {path}: {error}") from None
 
 
-def _understood(data: Any) -> tuple[Any, dict[str, Plan]]:
+def from_data(data: Any) -> tuple[Any, dict[str, Plan]]:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ClusTexError(f'it lacks "format": "{FORMAT}"')
-    if (version := data.get("version")) != VERSION:
-        raise ClusTexError(f"it has version {version!r}, and this clustex reads version {VERSION}")
-    template: Any
-    if data.get("kind") == "listing":
-        template = Template.from_dict(data.get("template"))
-    elif data.get("kind") == "one-per-page":
-        from clustex.structure.details import PageTemplate
-
-        template = PageTemplate.from_dict(data.get("template"))
-    else:
+    if (version := data.get("version")) not in range(1, VERSION + 1):
+        raise ClusTexError(f"it has version {version!r}, and this clustex reads up to {VERSION}")
+    if data.get("kind") not in list(storage.KINDS):
         raise ClusTexError('its "kind" is neither "listing" nor "one-per-page"')
+    template = storage.from_data(data.get("template"), data["kind"], data["version"])
     if not isinstance(data.get("columns"), list) or not data["columns"]:
         raise ClusTexError("it has no columns")
-    fields = len(template.to_dict()["columns"])
+    if version == 1:
+        warn(
+            "the wrapper was converted from version 1; where a site's records vary, "
+            "check its columns, then save it again"
+        )
+    fields = len(template.columns)
     plans = {}
     for number, column in enumerate(data["columns"], 1):
         name = column.get("name") if isinstance(column, dict) else None

@@ -8,7 +8,7 @@ from clustex.errors import ClusTexError
 from clustex.notebook.placing import carry_down, place_tokens, without_tokens
 from clustex.notebook.rows import Cell, Row, joined_cell, own_places, whole_cell
 from clustex.page.tree import Page
-from clustex.structure.clusters import Clusters
+from clustex.structure.clusters import cluster_by_place
 
 
 class Step(NamedTuple):
@@ -164,7 +164,7 @@ class Session:
 
     @cached_property
     def _clusters(self) -> list[int]:
-        return list(Clusters(self.page).labels)
+        return cluster_by_place(self.page)
 
     def _select(self, places: Iterable[int]) -> None:
         self.selected, self._picked, self._in_one_piece = sorted(places), None, True

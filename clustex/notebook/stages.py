@@ -12,7 +12,7 @@ from clustex.notebook.rows import listing_rows, paint_rows
 from clustex.notebook.workbench import Workbench
 from clustex.page.presets import HTML
 from clustex.page.tree import Page
-from clustex.structure.kinds import kind
+from clustex.template.kinds import kind
 
 Shown = tuple[Paint, Markup]
 _MOST_ROWS = 60

@@ -18,7 +18,7 @@ from clustex.notebook.settings import NEED_COUNT, QUADRATIC, Settings, script
 from clustex.notebook.subject import Subject
 from clustex.page.features import feature_matrix, select_features
 from clustex.page.tree import Page
-from clustex.structure.clusters import Clusters
+from clustex.structure.clusters import cluster_by_place
 
 _USUAL_COUNT = 8
 _MOST_FOR_QUADRATIC = 10_000  # tokens
@@ -161,7 +161,7 @@ def _run(subject: Subject, settings: Settings) -> Run:
 
 def _clusters(page: Page, options: dict[str, Any]) -> Sequence[int]:
     if not options:
-        return Clusters(page).labels
+        return cluster_by_place(page)
     from clustex.thesis.method import cluster_tokens  # imports scikit-learn
 
     matrix = feature_matrix(page, options["features"])

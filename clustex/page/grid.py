@@ -1,5 +1,6 @@
 """Row and column spans: which column a table cell is in."""
 
+import re
 from typing import TYPE_CHECKING
 
 from clustex.errors import ClusTexError
@@ -7,6 +8,7 @@ from clustex.errors import ClusTexError
 if TYPE_CHECKING:
     from clustex.page.tree import Node
 
+_NUMBER = re.compile(r"\s*\+?([0-9]{1,6})(?![0-9])")  # browsers ignore what follows, as in "2px"
 _WIDEST = 1000  # as in browsers
 _MOST_COPIES = 50  # for each cell that a table's markup has
 _MOST_COLUMNS = 100_000
@@ -14,9 +16,9 @@ _MOST_COLUMNS = 100_000
 
 def span(cell: "Node", attribute: str) -> int:
     """A cell's `colspan` or `rowspan`. A rowspan of 0 reaches the end of its section."""
-    written = (cell.element.attr(attribute) or "").strip()
-    if not written.isdecimal() or len(written) > 6:
+    if not (match := _NUMBER.match(cell.element.attr(attribute) or "")):
         return 1
+    written = match[1]
     if attribute == "colspan":
         return min(int(written), _WIDEST) or 1
     return int(written) or len(cell.parent.parent.children)

@@ -1,14 +1,18 @@
 """ParseHTML: a page's visible text as tokens, each with its place in the tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 from urllib.parse import urljoin
 
 import turbohtml
 from turbohtml import Element, Text
 
 from clustex.page.collector import collector_paused
+from clustex.page.comparisons import turn_comparisons
 from clustex.page.grid import place_cells
+from clustex.page.hidden import remove_hidden
+from clustex.page.nesting import unnest, unwrap_repeats
 
 TEXT = "#text"
 NEW_LINE = "\x1e"  # white space to Python, but unlike "\n" not found in markup
@@ -25,16 +29,11 @@ _NOT_TEXT = frozenset({
     "audio", "canvas", "datalist", "iframe", "link", "meta", "noembed", "noscript", "rp", "script",
     "select", "source", "style", "svg", "template", "textarea", "video",
 })  # fmt: skip
-# A hidden body is a page waiting for its script, not a page without text.
-_HIDDEN = "body :is([hidden], {})".format(
-    ", ".join(
-        f'[style*="{name}{colon}{value}" i]'
-        for name, value in [("display", "none"), ("visibility", "hidden")]
-        for colon in (":", ": ", " : ", " :")
-    )
-)
 PREFORMATTED = frozenset({"listing", "plaintext", "pre", "xmp"})
 _MEANINGS = ("itemprop", "data-testid", "data-test", "data-qa", "data-cy")
+_NOT_IN_ADDRESSES = str.maketrans("", "", "\t\n\r")  # browsers drop these
+_SPANNING = "td[colspan], td[rowspan], th[colspan], th[rowspan]"
+_ICONS = frozenset({"i", "img", "span"})
 # Without text these still part lines or hold a column's place.
 _KEPT_EMPTY = BREAKS | CELLS | {"tr"}
 
@@ -64,6 +63,9 @@ class Node:
             node = node.parent
             yield node
 
+    def attribute(self, name: str) -> str:
+        return (self.element.attr(name) or "").strip()
+
     def __repr__(self) -> str:
         return f"<{self.tag} tokens {self.start}:{self.end}>"
 
@@ -79,17 +81,42 @@ class Page:
         self.html = html
         self.name = name  # the file or address, for messages
         self.url = url
-        self.document = turbohtml.parse(html, positions=False)
-        self.document.remove(_HIDDEN)
+        self.document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
+        for shadow in self.document.select("template[shadowrootmode], template[shadowroot]"):
+            shadow.replace_with(*(own for content in shadow.children for own in content.children))
+        remove_hidden(self.document)
+        unwrap_repeats(self.document)
         _mark_line_ends(self.document)
+        assert self.document.root is not None  # an HTML5 parser always makes one
+        self._read([self.document], self.document.root)
+        if unnest(self) or turn_comparisons(self):
+            self._read([self.document], self.document.root)
+
+    @classmethod
+    @collector_paused()
+    def of_many(cls, pages: "list[Page]") -> "Page":
+        """Pages as one, to compare them: the root has each one's `html` element as a child."""
+        page = cls.__new__(cls)
+        page.html, page.name, page.url, page.document = "", pages[0].name, None, pages[0].document
+        documents = [own.document for own in pages]
+        page._read(documents, [own.root.element for own in pages])
+        return page
+
+    def _read(self, documents: list[turbohtml.Document], top: Iterable[Any]) -> None:
         self.texts: list[str] = []  # a token's text
         self.tokens: list[Node] = []  # a token's place
         self.raw: list[str] = []  # a token as written, after the space or NEW_LINE before it
         self.elements: list[Node] = []  # in document order
         self.media: list[Node] = []  # links and images, in document order
-        self.root = self._build_tree()
+        self.tag_paths = ["html"]  # a node's `path`, written out
+        self._icons: dict[int, Element] = {}
+        self.root = self._build_tree(top, _meanings(documents))
         self.carried: dict[Node, list[Node]] = {}  # the cells that reach down into a table row
-        self._place_spanning_cells()
+        self._place_spanning_cells(documents)
+        self.by_path: dict[int, list[Node]] = {}  # the elements with text
+        for node in self.elements:
+            if node.end > node.start:
+                self.by_path.setdefault(node.path, []).append(node)
 
     def text(self, start: int, end: int) -> str:
         """The tokens from `start` to `end` as a reader sees them."""
@@ -101,6 +128,12 @@ class Page:
         """Whether a block's edge or a line break comes before this token, or the page ends."""
         return place in (0, len(self.raw)) or self.raw[place][0] == NEW_LINE
 
+    def icon(self, place: int) -> str:
+        """What the empty element or picture just before this token is called, if there is one."""
+        if (element := self._icons.get(place)) is None:
+            return ""
+        return (element.attr("class") or element.attr("src") or "")[-60:]
+
     @cached_property
     def base_url(self) -> str:
         """What the page's links are relative to; empty if that is unknown."""
@@ -108,6 +141,7 @@ class Page:
 
     def resolve(self, address: str) -> str:
         """A link's full address. It stays as written if it is malformed or the base is unknown."""
+        address = address.translate(_NOT_IN_ADDRESSES).strip()
         try:
             return urljoin(self.base_url, address) if self.base_url else address
         except ValueError:
@@ -119,23 +153,22 @@ class Page:
     def __reduce__(self) -> tuple[type["Page"], tuple[str, str, str | None]]:
         return Page, (self.html, self.name, self.url)
 
-    def _place_spanning_cells(self) -> None:
-        spanning = self.document.select("td[colspan], td[rowspan], th[colspan], th[rowspan]")
+    def _place_spanning_cells(self, documents: list[turbohtml.Document]) -> None:
+        spanning = [cell for document in documents for cell in document.select(_SPANNING)]
         if sections := {cell.parent.parent for cell in spanning if cell.parent is not None}:
             for node in self.elements:
                 if node.tag in ("tbody", "tfoot", "thead") and node.element in sections:
                     self.carried |= place_cells(node)
 
-    def _build_tree(self) -> Node:
+    def _build_tree(self, top: Iterable[Any], named: dict[Element, str]) -> Node:
         texts, tokens, raw = self.texts, self.tokens, self.raw
-        elements, media = self.elements, self.media
+        elements, media, icons, tag_paths = self.elements, self.media, self._icons, self.tag_paths
         no_children: list[Node] = []
         paths: dict[tuple[int, str], int] = {}
-        named = _meanings(self.document)
         gap = ""
 
         # The parser caps depth at 512, well inside Python's recursion limit.
-        def visit(node: Node, element: Element) -> None:
+        def visit(node: Node, element: Any) -> None:
             nonlocal gap
             children = node.children = []
             path = node.path
@@ -145,13 +178,16 @@ class Page:
                 if type(child) is Element:
                     tag = child.tag
                     if tag in _NOT_TEXT:
+                        if tag == "svg":
+                            icons[len(texts)] = child
                         continue
                     in_text = False
                     new = Node()
                     new.tag, new.parent, new.element, new.rank = tag, node, child, rank
-                    new.path = paths.get((path, tag)) or paths.setdefault(
-                        (path, tag), len(paths) + 1
-                    )
+                    if not (number := paths.get((path, tag))):
+                        number = paths[path, tag] = len(tag_paths)
+                        tag_paths.append(f"{tag_paths[path]} > {tag}")
+                    new.path = number
                     rank += 1
                     start = new.start = len(texts)
                     if block := tag in BLOCKS:
@@ -172,6 +208,8 @@ class Page:
                     else:
                         new.classes = ""
                         del elements[mark:]
+                        if tag in _ICONS:
+                            icons[start] = child
                 elif type(child) is Text:
                     data = child.data
                     if data.isspace() or not (text := " ".join(data.split())).strip("\u200b\ufeff"):
@@ -194,19 +232,20 @@ class Page:
                         in_text = True
 
         root = Node()
-        assert self.document.root is not None  # an HTML5 parser always makes one
+        assert self.document.root is not None
         root.tag, root.classes, root.parent, root.element = "html", "", root, self.document.root
         root.start = root.rank = root.path = 0
         elements.append(root)
-        visit(root, root.element)
+        visit(root, top)
         root.end = len(texts)
         return root
 
 
-def _meanings(document: turbohtml.Document) -> dict[Element, str]:
+def _meanings(documents: list[turbohtml.Document]) -> dict[Element, str]:
     """What elements are said to be in attributes that outlast styling; these count as classes."""
     found = {}
-    for element in document.select(", ".join(f"[{name}]" for name in _MEANINGS)):
+    selector = ", ".join(f"[{name}]" for name in _MEANINGS)
+    for element in (element for document in documents for element in document.select(selector)):
         written = next(filter(None, map(element.attr, _MEANINGS)), "")
         if written.replace("-", "").replace("_", "").isalpha():
             found[element] = written

@@ -1,1 +1,5 @@
-"""The default method: records and fields from each token's place in the tree."""
+"""The default method: propose records, choose among the proposals, and learn a template."""
+
+from pathlib import Path
+
+WEIGHTS = Path(__file__).with_name("weights")

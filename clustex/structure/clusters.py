@@ -1,90 +1,76 @@
-"""Clusters: tokens that stand in the same place in the tree, and what each is worth."""
+"""Clusters: tokens that stand in the same place in the tree, and how much each says."""
 
 from collections import Counter
-from itertools import accumulate
 
-from clustex.page.tree import CELLS, HEADINGS, Node, Page
-from clustex.structure.kinds import has_digit
-from clustex.structure.markup import lasting_classes
+import numpy as np
+
+from clustex.page.tree import CELLS, HEADINGS, Page
+from clustex.template.classes import lasting_classes
+from clustex.template.kinds import has_digit
 
 _LONGEST_COUNTED = 150
-_REPEAT_WORTH = 0.4
+_REPEAT_WEIGHT = 0.4
 _MENU_ENTRY = 30  # characters
-_CAPTION_TAGS = frozenset({"dt", "label", "th"})
 
 
-class Clusters:
-    """A token's cluster is its nearest classes or its tag path, its caption and its column.
+def cluster_by_place(page: Page) -> list[int]:
+    """A number for each token, shared by those with one tag path, class and table column."""
+    numbers: dict[tuple, int] = {}
+    labels = []
+    uses = Counter([node.classes for node in page.elements])
+    firsts: Counter[tuple[str, ...]] = Counter()
+    for classes, count in uses.items():
+        firsts[lasting_classes(classes)[:1]] += count
+    # A class that only one element has may be a record's own, such as its slug.
+    shared = {c: first if firsts[first := lasting_classes(c)[:1]] > 1 else () for c in uses}
+    for token in page.tokens:
+        node = token.parent
+        outer = node.parent
+        cell = node if node.tag in CELLS else outer if outer.tag in CELLS else outer.parent
+        column = cell.rank if cell.tag in CELLS and cell.end - cell.start < 3 else -1
+        place = node.path, shared[node.classes] or shared[outer.classes], column
+        labels.append(numbers.setdefault(place, len(numbers)))
+    return labels
 
-    A token is worth the square root of its length, so that a row of short values outweighs a
-    paragraph. It is worth much less if it repeats its cluster's text or looks like a menu entry.
+
+class Tokens:
+    """Arrays with an entry for each token of a page.
+
+    A token weighs the square root of its length, so that a row of short values outweighs a
+    paragraph, and less if its cluster has had the same text before or it looks like a menu entry.
     """
 
     def __init__(self, page: Page) -> None:
-        numbers: dict[tuple, int] = {}
-        self.labels: list[int] = []
-        self.in_link: list[bool] = []
-        worths = []
-        seen = set()
-        counts = Counter([text.partition(": ")[0] for text in page.texts])
-        pending = ""
-        for token, text in zip(page.tokens, page.texts, strict=True):
-            node = token.parent
-            outer = node.parent
-            in_link = node.tag == "a" or outer.tag == "a" or outer.parent.tag == "a"
-            column = -1
-            listed = False
-            holder = node
-            while holder.end - holder.start == 1 and holder.parent is not holder:
-                if holder.tag in CELLS:
-                    column = holder.rank
-                    break
-                listed = listed or holder.tag == "li"
-                holder = holder.parent
-            caption, pending = pending, ""
-            if text[-1] in ":：" or node.tag in _CAPTION_TAGS:
-                if counts[text] > 2 and not has_digit(text):
-                    caption = pending = text
-            elif ": " in text and counts[prefix := text.partition(": ")[0]] > 2:
-                caption = prefix if node.tag != "a" and len(prefix) < 20 else caption
-            classes = node.classes or outer.classes
-            if outer.tag in HEADINGS:  # a title is a title however it is wrapped or linked
-                node, classes = outer, outer.classes or node.classes
-            if classes or node.tag in HEADINGS:
-                place: tuple = (node.tag, lasting_classes(classes)[:2], column, caption)
-            else:
-                place = (node.path, column, caption)
-            label = numbers.setdefault(place, len(numbers))
-            self.labels.append(label)
-            self.in_link.append(in_link)
-            # A Chinese character says more than a Latin letter, and takes more bytes.
-            size = (
-                len(text)
-                if text.isascii()
-                else (len(text) + len(text.encode(errors="replace"))) / 2
-            )
-            worth = (size if size < _LONGEST_COUNTED else _LONGEST_COUNTED) ** 0.5
-            if listed and in_link and size < _MENU_ENTRY:
-                worth *= _REPEAT_WORTH
-            if (label, text) in seen:
-                worth *= _REPEAT_WORTH
-            else:
-                seen.add((label, text))
-            worths.append(worth)
-        self.main = _main_content(page)
-        self.worth_before = list(accumulate(worths, initial=0.0))
-        totals, sizes = [0.0] * len(numbers), [0] * len(numbers)
-        for label, worth in zip(self.labels, worths, strict=True):
-            totals[label] += worth
-            sizes[label] += 1
-        self.mean_worth = [total / size for total, size in zip(totals, sizes, strict=True)]
+        texts = page.texts
+        labels = cluster_by_place(page)
+        self.clusters = np.array(labels, np.intp)
+        # A Chinese character says more than a Latin letter, and takes more bytes.
+        sizes = [
+            len(t) if t.isascii() else (len(t) + len(t.encode(errors="replace"))) // 2
+            for t in texts
+        ]
+        self.lengths = np.array(sizes, float)
+        firsts: dict[tuple[int, str], int] = {}
+        first = list(map(firsts.setdefault, zip(labels, texts, strict=True), range(len(texts))))
+        self.repeated = np.array(first, np.intp) != np.arange(len(texts))
+        self.weights = np.sqrt(np.minimum(self.lengths, _LONGEST_COUNTED))
+        self.weights[self.repeated] *= _REPEAT_WEIGHT
+        self.digits = np.array([has_digit(text) is not None for text in texts], bool)
+        self.colons = np.array([text[-1] in ":：" for text in texts], bool)
+        paths = np.array([token.path for token in page.tokens], np.intp)
+        steps = [set(path.split(" > ")) for path in page.tag_paths]
+        self.linked = np.array(["a" in own for own in steps])[paths]
+        self.headings = np.array([not HEADINGS.isdisjoint(own) for own in steps])[paths]
+        self.controls = np.array(["label" in own or "button" in own for own in steps])[paths]
+        listed = np.array(["li" in own or "nav" in own for own in steps])[paths]
+        self.weights[
+            listed & self.linked & (self.lengths < _MENU_ENTRY) & ~self.digits & ~self.headings
+        ] *= _REPEAT_WEIGHT
+        self.weight_before: list[float] = [0.0, *np.cumsum(self.weights).tolist()]
+        order = np.argsort(self.clusters, kind="stable")
+        follows = self.clusters[order[1:]] == self.clusters[order[:-1]]
+        self.previous = np.full(len(texts), -1)  # the last token of the same cluster
+        self.previous[order[1:][follows]] = order[:-1][follows]
 
-    def worth(self, start: int, end: int) -> float:
-        return self.worth_before[end] - self.worth_before[start]
-
-
-def _main_content(page: Page) -> Node:
-    """The element that the page marks as its main content, or else the whole page."""
-    marked = page.document.select_one("main, [role=main]")
-    found = marked and next((node for node in page.elements if node.element == marked), None)
-    return found if found and found.end - found.start > 8 else page.root
+    def weight(self, start: int, end: int) -> float:
+        return self.weight_before[end] - self.weight_before[start]

@@ -1,100 +1,108 @@
-"""Finding a template's records on another page."""
+"""Example records: reading them, and finding their values among a record's tokens."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from difflib import SequenceMatcher
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import accumulate
 
-from clustex.page.tree import Node, Page
-from clustex.structure import proposals, tables
-from clustex.structure.labelling import Labeller
-from clustex.structure.markup import lasting_classes
-from clustex.structure.places import JOINT, places, tag_path
-from clustex.structure.proposals import SEPARATORS, Record, sibling_mark
-from clustex.structure.ranking import is_furniture
-from clustex.structure.template import ALWAYS, RecordsData
+from clustex.errors import ClusTexError
+from clustex.page.tree import Page
+from clustex.template.records import Value
 
-_MOST_TRIED = 6
+Example = Mapping[str, str]
+# For each value of an example's record, the field of each of its characters, or "" for none.
+Labels = dict[Value, list[str]]
+_IGNORED = re.compile(r"[\s\u200b-\u200f\xad\ufeff;|·•–—:,/()\[\]-]|\.(?!\d)")
 
 
-def candidates(wanted: RecordsData, page: Page) -> Iterator[list[Node]]:
-    """Sets of elements that may be the records: those at the known place, then others near it."""
-    tags = wanted["path"].split(JOINT)
-    classes = set(wanted["classes"])
-    groups: dict[int, list[Node]] = defaultdict(list)
-    for node in page.elements:
-        if node.tag == tags[-1] and node.end > node.start:
-            groups[node.path].append(node)
-    nearness = {}
-    for path, nodes in groups.items():
-        own = tag_path(nodes[0]).split(JOINT)
-        blocks = (
-            [] if own == tags else SequenceMatcher(None, own, tags, False).get_matching_blocks()
-        )
-        nearness[path] = len(own) + len(tags) - 2 * sum(b.size for b in blocks) if blocks else 0
-    classed = {
-        path: found
-        for path, nodes in groups.items()
-        if classes and (found := [n for n in nodes if classes.issubset(lasting_classes(n.classes))])
+@lru_cache(maxsize=8192)
+def key(text: str) -> str:
+    """What must match: not white space, separators or letter case.
+
+    >>> key("Oak, elm / Ash."), key("-")
+    ('oakelmash', '')
+    """
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def label(example: Example, values: Sequence[Value]) -> tuple[Labels, set[str]]:
+    """The values' labels, and the fields that were found. The longest fields choose first."""
+    keys = [key(value.text) for value in values]
+    text, edges = "".join(keys), list(accumulate(map(len, keys), initial=0))
+    words = {
+        start + len(key(value.text[: word.start()]))
+        for value, start in zip(values, edges, strict=False)
+        for word in re.finditer(r"\b|$", value.text[:2000])
     }
-    if classed:
-        nearest = min(classed, key=nearness.__getitem__)
-        near = [
-            n
-            for path in classed
-            for n in classed[path]
-            if path == nearest or _belongs(n, path, nearness, page)
-        ]
-        yield _outermost(sorted(near, key=lambda node: (node.start, -node.end)))
-    for path in sorted(groups, key=nearness.__getitem__)[:_MOST_TRIED]:
-        if nearness[path] <= 2 and not (classed and path == nearest):
-            yield groups[path]
+    starts, owners = set(edges), [""] * len(text)
+    order = list(example)
+    found: dict[str, int] = {}
+
+    def merit(name: str, start: int, end: int) -> tuple[int, ...]:
+        before = [found[other] for other in order[: order.index(name)] if other in found]
+        after = [found[other] for other in order[order.index(name) :] if other in found]
+        disorder = sum(at > start for at in before) + sum(at < start for at in after)
+        whole = (start in starts) + (end in starts)
+        return (
+            not any(owners[start:end]),
+            (start in words) + (end in words),
+            whole,
+            bisect_right(edges, start) - bisect_left(edges, end),
+            -disorder,
+        )
+
+    for name in sorted(order, key=lambda name: -len(key(example[name]))):
+        wanted = key(example[name])
+        places = (
+            [(m.start(), m.end()) for m in re.finditer(re.escape(wanted), text)] if wanted else []
+        )
+        spans = (
+            [max(places, key=lambda span: merit(name, *span))]
+            if places
+            else list(_in_pieces(wanted, keys, edges))
+        )
+        if spans and not all(owners[spans[0][0] : spans[0][1]]):
+            found[name] = spans[0][0]
+            for start, end in spans:
+                owners[start:end] = [name] * (end - start)
+    return {
+        value: owners[a:b] or [""] for value, a, b in zip(values, edges, edges[1:], strict=False)
+    }, set(found)
 
 
-def _belongs(node: Node, path: int, nearness: dict[int, int], page: Page) -> bool:
-    return nearness[path] <= 2 and not is_furniture(node.ancestors(), page)
+def _in_pieces(wanted: str, keys: list[str], edges: list[int]) -> Iterator[tuple[int, int]]:
+    """The tokens that make up a text, with others between them left out."""
+    for first in [n for n, own in enumerate(keys) if own and wanted.startswith(own)][:5]:
+        rest, spans = wanted, []
+        for number in range(first, len(keys)):
+            if keys[number] and rest.startswith(keys[number]):
+                rest = rest[len(keys[number]) :]
+                spans.append((edges[number], edges[number + 1]))
+        if not rest:
+            yield from spans
+            return
 
 
-def _outermost(nodes: list[Node]) -> list[Node]:
-    kept: list[Node] = []
-    for node in nodes:
-        if not kept or node.start >= kept[-1].end:
-            kept.append(node)
-    return kept
-
-
-def table_headers(
-    rows: list[Node], wanted: RecordsData, page: Page
-) -> tuple[set[Node], dict[Node, tables.Header]]:
-    heads: dict[Node, list[Node]] = {}
-    for table, own in tables.by_table(rows).items() if wanted["headers"] else ():
-        top = [row for section in table.children for row in section.children[:4] if row.tag == "tr"]
-        known = [row for row in top if page.text(row.start, row.end) in wanted["headers"]]
-        heads[table] = known or tables.header_rows(table, own, page)
-    every = {row for found in heads.values() for row in found}
-    every |= {row for row in rows if row.parent.tag in ("tfoot", "thead")}
-    return every, {table: tables.header_of(found) for table, found in heads.items()}
-
-
-def cut_records(
-    nodes: list[Node], wanted: RecordsData, labeller: Labeller, page: Page
-) -> list[Record]:
-    if wanted["cut"] in SEPARATORS:
-        return [record for block in nodes for record in proposals.between(block, wanted["cut"])]
-    if wanted["cut"] == "alone":
-        first = proposals.unmarked_first(nodes[0]) if wanted["longest"] > 1 else []
-        return [first] * bool(first) + [[node] for node in nodes]
-    starters = [node for node in nodes if sibling_mark(node) in wanted["starters"]]
-    if len({path for slot in labeller.slots for path in slot["paths"]}) == 1:
-        starters = starters[:: max(1, wanted["longest"])]  # only counting tells these apart
-    elif not starters or not set(map(sibling_mark, starters)).isdisjoint(wanted["followers"]):
-        starters = starters or nodes
-        # What continues a record may look like its start, but has other fields.
-        opening = next((n for n, slot in enumerate(labeller.slots) if slot["fill"] >= ALWAYS), 0)
-        found = {node: places([node], False, {}, page) for node in starters}
-        known = set(labeller.slots[opening]["paths"])
-        exact = [node for node in starters if any(path in known for _, path in found[node])]
-        starters = [
-            n for n in exact or starters if opening in labeller.label(found[n], [n], False, page)
-        ]
-    usual = Counter(dict.fromkeys(wanted["followers"], len(starters) + 1))
-    return proposals.runs(starters, usual, wanted["longest"]) if starters else []
+def missing(name: str, text: str, page: Page) -> ClusTexError:
+    """The error for a value that no record has, with the page's nearest text."""
+    if key(text) in key("".join(page.texts)):
+        return ClusTexError(
+            f"{name}={text!r} is on {page.name}, but not in the other values' record"
+        )
+    size = len(text)
+    near: dict[str, None] = {}
+    for own in page.texts[:20_000]:
+        starts = (
+            [0, *(space.end() for space in re.finditer(" ", own[:1000]))]
+            if len(own) > 2 * size
+            else [0]
+        )
+        near |= dict.fromkeys(
+            own[start : start + size + size * (len(starts) == 1)] for start in starts
+        )
+    nearest = get_close_matches(text[:200], near, 1, 0.4)
+    hint = f"; the nearest text is {nearest[0]!r}" if nearest else ", nor is anything like it"
+    return ClusTexError(f"{name}={text!r} is not on {page.name}{hint}")

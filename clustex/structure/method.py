@@ -1,70 +1,134 @@
-"""The default method: propose records, rank the proposals, and align the best into a table."""
+"""The default method: propose records, choose a proposal, and learn its template."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+
+import numpy as np
 
 from clustex.errors import NoListingError
 from clustex.page.collector import collector_paused
+from clustex.page.embedded import embedded, part_of
 from clustex.page.tree import Page
-from clustex.structure.clusters import Clusters
-from clustex.structure.describing import describe
-from clustex.structure.layout import find_layout
-from clustex.structure.markup import forget_own_classes
-from clustex.structure.proposals import FEWEST
-from clustex.structure.ranking import ranked
-from clustex.structure.records import settle
-from clustex.structure.refusal import objection
-from clustex.structure.template import Template
+from clustex.structure import choose
+from clustex.structure.clusters import Tokens
+from clustex.structure.json_lists import json_readings
+from clustex.structure.learn import learn_listing
+from clustex.structure.locating import Example
+from clustex.structure.propose import Proposal, propose
+from clustex.structure.teaching import teach
 from clustex.table.listing import Listing
+from clustex.template.applying import Reading
+from clustex.template.traits import Describer
 
-_MOST_ALTERNATIVES = 9
-_MOST_TRIED = 200
-_RIVAL = 0.5
-
-
-@collector_paused()
-def find_listings(page: Page) -> tuple[Listing, Callable[[], Iterator[Listing]]]:
-    """The page's main listing, and a function that finds its others."""
-    objections: list[str] = []
-    forget_own_classes(page)
-    best = next(_listings(page, objections), None)
-    if best is None:
-        reason = f"what repeats most is {objections[0]}" if objections else "nothing repeats"
-        raise NoListingError(f"no listing found in {page.name}: {reason}")
-    return best, partial(_alternatives, page)
+Clustering = Callable[[Page], Sequence[int]]  # a number for each token
+_MOST_LISTINGS = 10
+_MOST_TRIED = 30
+_THRESHOLD = 0.1  # the log odds that a page's main listing must have
+_EVIDENT = 4.0  # log odds
+_ALTERNATIVE = -3.0  # and its others
 
 
-def _alternatives(page: Page) -> Iterator[Listing]:
-    return islice(_listings(page, []), 1, 1 + _MOST_ALTERNATIVES)
+def find_listings(
+    page: Page,
+    clustering: Clustering | None = None,
+    within: str = "",
+    examples: Sequence[Example] = (),
+) -> Iterator[Listing]:
+    """The listings of a page, or of the part `within` a CSS selector, best first.
+
+    Those that it shows come before those embedded in its file. Alignment takes the clusters as
+    evidence. Examples give one listing. With none, NoListingError is raised.
+    """
+    page = part_of(page, within)
+    least = -np.inf if within else _THRESHOLD  # whoever points at a part knows it for a listing
+    for listing in (
+        [_taught(page, clustering, examples)] if examples else _found(page, clustering, least)
+    ):
+        listing.rule.within = within
+        yield listing
 
 
-def _listings(page: Page, objections: list[str]) -> Iterator[Listing]:
-    """Listings that share no text, best first."""
-    clusters = Clusters(page)
+def _taught(page: Page, clustering: Clustering | None, examples: Sequence[Example]) -> Listing:
+    reading, notes = teach(examples, describe := Describer(page, clustering and clustering(page)))
+    listing = reading.listing(describe.clusters)
+    listing.notes = [*listing.notes, *notes]
+    return listing
+
+
+def _found(page: Page, clustering: Clustering | None, least: float) -> Iterator[Listing]:
+    try:
+        yield from _shown(page, clustering, least)
+    except NoListingError:
+        others = list(_embedded(page))
+        # A page with much to say is an article, whatever menus and teasers its scripts hold.
+        if not others or _size(others[0]) < sum(map(len, page.texts)):
+            raise
+        yield from others
+    else:
+        yield from _embedded(page)
+
+
+def _shown(page: Page, clustering: Clustering | None, least: float) -> Iterator[Listing]:
+    """Listings that share no text."""
+    with collector_paused():
+        tokens = Tokens(page)
+        ranked = rank(page, tokens)
+    describe = Describer(page, clustering(page) if clustering and ranked else None)
+    clusters = describe.clusters or tokens.clusters.tolist()
     taken = bytearray(len(page.texts))
-    floor, found = 0.0, False
-    for score, proposal in islice(ranked(page, clusters), _MOST_TRIED):
-        if score <= floor:
-            return
-        if any(1 in taken[r[0].start : r[-1].end] for r in proposal.records):
-            continue
-        region = settle(proposal, page)
-        if len(region.records) < FEWEST:
-            continue
-        if reason := objection(region, page, clusters):
-            # Beside an article or a form, only a listing of like weight is what the page is for.
-            floor = floor or _RIVAL * score * (not found)
-            objections.append(reason)
-        else:
-            layout = find_layout(region, page)
-            if len(region.records) < FEWEST or not any(
-                s.startswith("field") for s in layout.sources
-            ):
-                continue
-            template = Template(partial(describe, layout, page))
-            yield Listing(len(region.records), layout.columns, template, clusters.labels)
-            floor, found = 0.0, True
-        for record in region.records:
-            start, end = record[0].start, record[-1].end
-            taken[start:end] = b"\1" * (end - start)
+    found = 0
+    for proposal, odds in islice(_apart(ranked, taken), _MOST_TRIED):
+        if found == _MOST_LISTINGS or (odds < least and not found):
+            break
+        with collector_paused():
+            likely = odds > _ALTERNATIVE or not found
+            reading = learn_listing(proposal.selector(page), describe) if likely else None
+            listing = reading.listing(clusters) if reading else None
+        if listing:
+            found += 1
+            yield listing
+        if found:
+            for record in proposal.records:
+                taken[record[0].start : record[-1].end] = b"\1" * (record[-1].end - record[0].start)
+    if not found:
+        reason = "nothing repeats"
+        if ranked:
+            element = ranked[0][0].selector(page).element
+            reason = f"what repeats most, {element}, does not look like records"
+        raise NoListingError(f"no listing found in {page.name}: {reason}")
+
+
+def _embedded(page: Page) -> Iterator[Listing]:
+    with suppress(NoListingError):
+        for listing in _shown(embedded(page, "comments"), None, _THRESHOLD):
+            listing.rule.source = "comments"
+            yield listing
+    yield from map(Reading.listing, json_readings(embedded(page, "json")))
+
+
+def _size(listing: Listing) -> int:
+    """The characters of its text, other than addresses, codes and long passages."""
+    texts = {value[1] for column in listing.columns for value in column.values}
+    return sum(min(len(text), 100) for text in texts if " " in text or len(text) < 20)
+
+
+def rank(page: Page, tokens: Tokens) -> list[tuple[Proposal, float]]:
+    """The proposals, best first, each with the log odds that it is a listing at all."""
+    if not (proposals := propose(page, tokens)):
+        return []
+    features = choose.features(proposals, page, tokens)
+    odds = choose.log_odds(choose.is_listing, features)
+    odds[choose.is_evident(features)] += _EVIDENT
+    # The best of a page's proposals may be its menu, which the second judgement knows for one.
+    merits = choose.log_odds(choose.is_best, features) + np.minimum(odds, 1) / 2
+    order = np.argsort(-merits, kind="stable")
+    return [(proposals[number], odds[number]) for number in order]
+
+
+def _apart(
+    ranked: list[tuple[Proposal, float]], taken: bytearray
+) -> Iterator[tuple[Proposal, float]]:
+    for proposal, odds in ranked:
+        if not any(1 in taken[record[0].start : record[-1].end] for record in proposal.records):
+            yield proposal, odds

@@ -1,241 +1,211 @@
-"""Which fields are data, and which are the template's own captions, buttons and copies."""
+"""Judgement: is this column data, or a caption, a button or a copy of another?"""
 
-from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
-from clustex.page.tree import Node, Page
-from clustex.structure.fields import Field
-from clustex.structure.kinds import SHORT, WORDY, has_digit, has_word, kind
-from clustex.structure.markup import (
-    class_words,
-    ends_with_colon,
-    is_marked_as_caption,
-    is_struck,
-    lasting_classes,
-    link_around,
-    nearest_classes,
-    opens_pair,
-    wrappers,
+from clustex.fitted import Judgement
+from clustex.page.tree import Page
+from clustex.structure import WEIGHTS
+from clustex.structure.cutting import Piece
+from clustex.structure.wordlists import ACTION, CAPTION
+from clustex.table.listing import Value as Cell
+from clustex.template.classes import class_words
+from clustex.template.kinds import has_digit, has_letter, has_word, is_sign, kind
+from clustex.template.records import LINE, Value
+
+is_data = Judgement(WEIGHTS / "roles.json")
+_THRESHOLD = -2.0  # to lose a field is worse than to keep a button
+_ON_EVERY_PAGE = 1.0  # but a text that whole pages share is the site's own
+_SAMPLE = 400
+_HIDDEN = frozenset({"hidden", "hide", "mobile", "only", "offscreen", "reader", "sr", "tooltip"})
+_ACTIONS = frozenset(
+    "action actions add cart compare link links more share social tools wishlist".split()
+)
+_STATES = frozenset(
+    "author availability badge brand category date location price status stock tag type".split()
 )
 
-_BUTTON_WORDS = frozenset({"btn", "button"})
-_ACTION_WORDS = frozenset({"action", "btns", "buttons", "close", "link", "more", "save", "share"})
-_DATE_WORDS = frozenset({"date", "day", "month", "weekday", "year"})
-_DIALOG_WORDS = frozenset({"dialog", "modal", "popup", "tooltip"})
-_UNSEEN = (
-    {"sr", "only"},
-    {"visually", "hidden"},
-    {"visuallyhidden"},
-    {"screen", "reader"},
-    {"offscreen"},
-)
-_BARE_TAGS = frozenset({"b", "em", "font", "i", "small", "span", "strong", "u"})
-_FILLER = frozenset("|·•-–—/\\()[]{},.:;»«›‹→←><~ ")
+
+@dataclass(eq=False)
+class Draft:
+    """A column before it is judged and named."""
+
+    piece: Piece
+    cells: list[Cell]
+    listed: bool
+    title: str = ""
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        found: dict[int, str] = {}
+        for record, text, _, _ in self.cells:
+            found[record] = found[record] + text if record in found else text
+        return found
+
+    @cached_property
+    def is_constant(self) -> bool:
+        first = self.cells[0][1]
+        return all(cell[1] == first for cell in self.cells) or len(set(self.texts.values())) == 1
 
 
-def data_fields(fields: list[Field], size: int, page: Page) -> list[Field]:
-    """The fields that hold data, each with the caption that the records give it."""
-    starting = {value[2]: field for field in fields for value in field.values[:3]}
-    ending = {value[3]: field for field in fields for value in field.values[:3]}
-    data = []
-    for field in fields:
-        _, text, start, _ = field.values[0]
-        token = page.tokens[start]
-        constant = len({value[1] for value in field.values}) == 1
-        button = _is_button(field, constant, size, page)
-        if field.whole_cell and not button:
-            data.append(field)
-        elif all(_FILLER.issuperset(value[1]) for value in field.values):
+def _copies(drafts: list[Draft]) -> dict[Draft, Draft]:
+    """The columns that say nothing more than another does, each with that other."""
+    copies = {}
+    firsts: dict[tuple[int, str], list[Draft]] = {}
+    ranked = sorted(
+        drafts, key=lambda d: (-len(d.texts), not d.piece.group.path.heading, _is_hidden(d))
+    )
+    for draft in ranked:
+        own = list(draft.texts.items())
+        for other in dict.fromkeys(d for entry in own[:3] for d in firsts.get(entry, ())[:5]):
+            same = sum([other.texts.get(record) == text for record, text in own])
+            if same == len(own) and not (
+                draft.title and other.title and draft.title != other.title
+            ):
+                copies[draft] = other
+                break
+        else:
+            for entry in own[:_SAMPLE]:
+                firsts.setdefault(entry, []).append(draft)
+    return copies
+
+
+def _is_hidden(draft: Draft) -> bool:
+    return not _HIDDEN.isdisjoint(class_words(draft.piece.group.path.style))
+
+
+def _address(page: Page, value: Value) -> str:
+    links = (node for node in page.tokens[value.start].ancestors() if node.tag == "a")
+    return next((link.attribute("href") for link in links), "")
+
+
+def doubtful(
+    drafts: list[Draft], size: int, page: Page
+) -> Iterator[tuple[Draft, dict[str, float]]]:
+    """The features of the columns that have one text throughout, or that copy another."""
+    copies = _copies(drafts)
+    constant = {draft.piece.group for draft in drafts if draft.is_constant}
+    owners = {
+        value: draft.piece.group for draft in drafts for value in draft.piece.group.values[:_SAMPLE]
+    }
+    for draft in drafts:
+        if not draft.is_constant and draft not in copies:
             continue
-        elif button:
-            field.caption = text
-        elif (
-            constant
-            and len(field.values) > 1
-            and (captioned := _captioned(field, starting, ending, page))
-        ):
-            if has_word(text) and (ends_with_colon(text) or not captioned.caption):
-                connects = text.islower() and not wrappers(token) and not ends_with_colon(text)
-                captioned.caption = captioned.caption or ("" if connects else text)
-        elif not (constant and _is_template_text(field, token, size)):
-            data.append(field)
-    copies = {b for a, b in pairwise(data) if _is_copy(a, b, page)}
-    return _merged([field for field in data if field not in copies], size, page)
-
-
-def _near(token: Node) -> list[Node]:
-    parent = token.parent
-    return [
-        node for node in (parent, parent.parent, parent.parent.parent) if node.end - node.start < 4
-    ]
-
-
-def _is_button(field: Field, constant: bool, size: int, page: Page) -> bool:
-    texts = Counter(value[1] for value in field.values)
-    token = page.tokens[field.values[0][2]]
-    if len(texts) > 1 and len(texts) > len(field.values) / 3:
-        return False
-    if any(kind(text) in ("price", "number", "date", "time") for text in list(texts)[:3]):
-        return False
-    if any(
-        n.tag == "button" or not _BUTTON_WORDS.isdisjoint(class_words(n.classes))
-        for n in _near(token)
-    ):
-        return constant or not field.header
-    if (
-        not constant
-        or len(field.values) < max(2, 0.3 * size)
-        or (field.header and size > len(field.values))
-    ):
-        return False
-    # The same words with another address in each record: "Read more", not an author's name.
-    if not link_around(token):
-        return any(
-            not _ACTION_WORDS.isdisjoint(class_words(node.classes))
-            or node.element.attr("onclick") is not None
-            or node.element.attr("role") == "button"
-            for node in wrappers(token)[:3]
+        group, text = draft.piece.group, draft.cells[0][1]
+        path, value = group.path, group.values[0]
+        before, after = value.before, value.after
+        words = set(class_words(" ".join(path.nearest_classes)))
+        follower = owners.get(after) if after else None
+        leader = owners.get(before) if before else None
+        yield (
+            draft,
+            {
+                "records": min(size, 30),
+                "filled": min(len(draft.texts), 10),
+                "fill": len(draft.texts) / size,
+                "constant": draft.is_constant,
+                "copy": draft in copies,
+                "columns": min(len(drafts), 40),
+                "constant columns": len(constant) / len(drafts),
+                "length": len(text),
+                "words": text.count(" ") + 1,
+                "digits": bool(has_digit(text)),
+                "letters": bool(has_letter(text)),
+                "action word": bool(ACTION.search(text[:40])),
+                "caption word": bool(CAPTION.search(text[:40])),
+                "varied link": len({_address(page, v) for v in group.sample}) / len(group.sample)
+                if path.link
+                else -1,
+                "among like constants": sum(
+                    [other.path.blocks == path.blocks for other in constant]
+                ),
+                "among like data": sum(
+                    [
+                        d.piece.group.path.tags == path.tags and not d.is_constant
+                        for d in drafts[:80]
+                    ]
+                ),
+                "after a caption word": bool(
+                    before
+                    and value.gap < LINE
+                    and len(before.text) < 15
+                    and CAPTION.search(before.text)
+                ),
+                "comma": ", " in text,
+                "icon": bool(value.icon),
+                "constant follows": follower in constant,
+                "constant precedes": leader in constant,
+                "sign": bool(is_sign(text)),
+                "no word": not has_word(text),
+                "price": kind(text) in ("price", "percent"),
+                "date": kind(text) in ("date", "time"),
+                "lower case": text[0].islower(),
+                "capitals": text.isupper(),
+                "colon": value.text[-1] in ":：" or bool(after and after.glue.strip() == ":"),
+                "captioned": bool(group.caption or draft.piece.caption),
+                "titled": bool(draft.title),
+                "whole cell": bool(path.cell)
+                and not (before and before.path.cell == path.cell)
+                and not (after and after.path.cell == path.cell),
+                "a piece": bool(draft.piece.cuts),
+                "link": path.link,
+                "shares its link": path.link
+                and (value.shared.link or bool(after and after.shared.link)),
+                "button": path.button,
+                "bold": path.bold,
+                "heading": path.heading,
+                "caption markup": path.captioning,
+                "classed": bool(path.classes),
+                "hidden class": _is_hidden(draft),
+                "action class": not _ACTIONS.isdisjoint(words),
+                "field class": not _STATES.isdisjoint(words),
+                "gap before": value.gap if before else -1,
+                "gap after": after.gap if after else -1,
+                "nearer to what follows": (after.shared.depth if after else -1)
+                - (value.shared.depth if before else -1),
+                "holds what follows": bool(after and after.shared is path),
+                "data follows": follower is not None and follower not in constant,
+                "data precedes": leader is not None and leader not in constant,
+                "fill of what follows": len(follower.records) / len(group.records)
+                if follower
+                else 0,
+                "fill of what precedes": len(leader.records) / len(group.records) if leader else 0,
+                "digits follow": bool(after and has_digit(after.text)),
+                "place": drafts.index(draft) / len(drafts),
+            },
         )
-    links = [link_around(page.tokens[value[2]]) for value in field.values[:10]]
-    addresses = {link.element.attr("href") or "#" for link in links if link}
-    idle = all(address.startswith(("#", "javascript:")) for address in addresses)
-    longest = len(field.values[0][1]) + 2  # with an arrow
-    own = all(link and len(page.text(link.start, link.end)) <= longest for link in links)
-    return own and not has_digit(field.values[0][1]) and (len(addresses) > 1 or idle)
 
 
-def _captioned(
-    field: Field, starting: dict[int, Field], ending: dict[int, Field], page: Page
-) -> Field | None:
-    """The field that a constant text introduces or follows, if it is a caption."""
-    _, text, start, end = field.values[0]
-    token = page.tokens[start]
-    after, before = starting.get(end), ending.get(start)
-    if ends_with_colon(text):
-        return after if after and 3 * len(field.values) > after.filled else None
-    if len(text) > SHORT or kind(text) != "name" or link_around(token) or len(field.values) < 2:
-        return None
-    around = wrappers(token)
-    holder = (around[-1] if around else token).parent
-    inside = [
-        f for f, fits in ((after, end < holder.end), (before, start > holder.start)) if f and fits
-    ]
-    # A word that only some values have, such as "from", says something; so does a joined unit.
-    varying = [
-        other
-        for other in inside
-        if len({value[1] for value in other.values}) > 1
-        and len(field.values) >= 0.8 * other.filled
-        and (other is after or page.raw[start][0].isspace())
-    ]
-    if is_marked_as_caption(token):
-        paired = holder.end - holder.start == 2 or any(
-            n.tag in ("dt", "label", "th") for n in around
-        )
-        return inside[0] if paired and inside else None
-    if after and after in varying and opens_pair(token):
-        return after
-    on_line = [f for f in varying if not page.starts_line(end if f is after else start)]
-    if not around:
-        return on_line[0] if on_line else None
-    bare = all(node.tag in _BARE_TAGS for node in around)
-    # An element beside bare text, or beside a lone number, names it.
-    for other in on_line if bare else []:
-        neighbour = page.tokens[end if other is after else start - 1]
-        if neighbour.parent is holder and (other is after or kind(other.values[0][1]) == "number"):
-            return other
-        if "sep" in class_words(around[0].classes):
-            return other
-    if holder.end - holder.start == 2 and varying:
-        sort = kind(varying[0].values[0][1])
-        amount = (
-            varying[0] is after and sort not in WORDY and has_digit(varying[0].values[0][1][:4])
-        )
-        if (sort == "number" or amount) and not _DATE_WORDS & class_words(token.parent.classes):
-            return varying[0]
-    return None
+def evident(case: dict[str, float], in_listing: bool) -> bool | None:
+    """A cell under a title and a captioned value among others are data, as is a one-off text.
 
-
-def _is_template_text(field: Field, token: Node, size: int) -> bool:
-    """A caption left without a value, a dialog, or words only for screen readers."""
-    if len(field.values) > 1:
-        if token.parent.tag in ("label", "legend"):
-            return True
-        if ends_with_colon(field.values[0][1]) and (
-            2 * len(field.values) > size or not wrappers(token)
-        ):
-            return True
-        inside = (node for node in token.ancestors() if node.end - node.start < 12)
-        if any(not _DIALOG_WORDS.isdisjoint(class_words(node.classes)) for node in inside):
-            return True
-    return _is_unseen(token)
-
-
-def _is_unseen(token: Node) -> bool:
-    return any(words <= class_words(node.classes) for node in _near(token) for words in _UNSEEN)
-
-
-def _look(field: Field, page: Page) -> tuple[str, tuple[str, ...]]:
-    holder = page.tokens[field.values[0][2]].parent
-    return holder.tag, lasting_classes(holder.classes)[:1]
-
-
-def _is_copy(first: Field, second: Field, page: Page) -> bool:
-    """One value written twice, as for wide and narrow screens."""
-    if second.header or len(first.values) < 3 or len(first.values) != len(second.values):
-        return False
-    same = all(a[:2] == b[:2] for a, b in zip(first.values, second.values, strict=True))
-    look = _look(first, page)
-    if same and any(_is_unseen(page.tokens[field.values[0][2]]) for field in (first, second)):
-        return True
-    return same and bool(look[1]) and look == _look(second, page) and look[0] not in ("td", "th")
-
-
-def _stands_in(field: Field, other: Field, size: int, page: Page) -> bool:
-    """Whether a field fills its neighbour's gaps with a like value, as an unlinked name does."""
-    if field.whole_cell or other.whole_cell or field.header != other.header or field.caption:
-        return False
-    if not 0.85 * size <= field.filled + other.filled <= size:
-        return False
-    tokens = [page.tokens[one.values[0][2]] for one in (field, other)]
-    sorts = {kind(one.values[0][1]) for one in (field, other)}
-    alike = nearest_classes(tokens[0]) == nearest_classes(tokens[1]) and (
-        len(sorts) == 1 or sorts <= WORDY
-    )
-    return alike and {value[0] for value in field.values}.isdisjoint(
-        value[0] for value in other.values
-    )
-
-
-def _merged(fields: list[Field], size: int, page: Page) -> list[Field]:
-    """Join fields that no record has both of and that are marked up or captioned alike.
-
-    They are one field that some records place differently, such as a price during a sale.
+    A mark or a small word that comes before every value of a field is not.
     """
-    kept: list[Field] = []
-    alike: dict[tuple, list[tuple[Field, set[int], tuple[str, ...]]]] = {}
-    for field in fields:
-        records = {value[0] for value in field.values}
-        classes = nearest_classes(page.tokens[field.values[0][2]])
-        sort = kind(field.values[0][1])
-        key = (
-            field.header,
-            is_struck(page.tokens[field.values[0][2]]),
-            field.caption or (classes[:1], "words" if sort in WORDY else sort),
-        )
-        if field.caption or classes:
-            earlier = alike.setdefault(key, [])
-            for other, filled, own in earlier:
-                # A shared first class may be mere styling; filling each other's gaps is not.
-                same = field.caption or own == classes or len(filled) + len(records) > 0.8 * size
-                if same and records.isdisjoint(value[0] for value in other.values):
-                    other.absorb(field)
-                    filled.update(records)
-                    break
-            else:
-                earlier.append((field, records, classes))
-        if field.merged_into is None and kept and _stands_in(field, kept[-1], size, page):
-            kept[-1].absorb(field)
-        if field.merged_into is None:
-            kept.append(field)
-    return kept
+    listed = case["captioned"] and case["among like data"]
+    if not in_listing:
+        among = case["among like data"] > 2 * (case["fill"] > 0.9)
+        return bool(listed and among and not case["copy"] + case["link"]) or None
+    if case["button"] or (case["action word"] and case["link"]):
+        return None
+    if case["titled"] and case["whole cell"]:
+        return True
+    small = case["no word"] > case["sign"] or (case["caption word"] and case["length"] < 5)
+    if small and case["data follows"] and case["fill of what follows"] == 1:
+        return False
+    one_off = case["filled"] == 1 and case["records"] > 3
+    introduced = (
+        case["after a caption word"] and case["constant precedes"] and not case["caption word"]
+    )
+    return bool(listed or ((one_off or introduced) and not case["copy"])) or None
+
+
+def data_columns(drafts: list[Draft], size: int, page: Page) -> list[Draft]:
+    """The drafts that are data. Whatever varies, and is no copy, is."""
+    cases = dict(doubtful(drafts, size, page))
+    least = _THRESHOLD if page.html else _ON_EVERY_PAGE
+    junk = set()
+    for (draft, case), odds in zip(cases.items(), is_data(list(cases.values())), strict=True):
+        if (verdict := evident(case, bool(page.html))) is False or (not verdict and odds <= least):
+            junk.add(draft)
+    return [draft for draft in drafts if draft not in junk]

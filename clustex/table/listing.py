@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from clustex.page.tree import Page
+
 JOINER = "; "
 
 # (record, text, start, end): the text comes from the page's tokens start to end. It may be only
@@ -36,3 +38,5 @@ class Listing:
     rule: Any
     clusters: Sequence[int]  # one a token
     refined: Sequence[int] | None = None  # by default a token's column number, or -1
+    page: Page | None = None  # whose tokens these are, if not the visible page's
+    notes: Sequence[str] = ()

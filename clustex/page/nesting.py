@@ -1,0 +1,83 @@
+"""Records inside their like: after a tag that was never closed, or as replies in a thread."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from turbohtml import Document, Element
+
+if TYPE_CHECKING:
+    from clustex.page.tree import Node, Page
+
+_FORMATTING = ("b", "big", "center", "em", "font", "i", "small", "strong")
+_NEVER = frozenset({"body", "html", "table", "tbody", "td", "th", "tr"})
+_SAMPLE = 12  # tokens that are compared
+
+
+def unwrap_repeats(document: Document) -> None:
+    """The parser reopens every unclosed <font> or <b> in each later block; one is enough."""
+    for element in document.select(", ".join(f"{tag} > {tag}:only-child" for tag in _FORMATTING)):
+        outer = element.parent
+        if isinstance(outer, Element) and len(outer.children) == 1 and outer.attrs == element.attrs:
+            element.unwrap()
+
+
+def unnest(page: "Page") -> bool:
+    """Move such records out, in the page's document, to follow the one that held them."""
+    nested = dict(_nested(page))
+    for inner, outer in nested.items():
+        nested[inner] = nested.get(outer, outer)
+    held = Counter(nested.values())
+    # A part that each of several elements has as often is their layout, not their like.
+    regular = Counter((outer.path, count) for outer, count in held.items())
+    moved = False
+    for inner, outer in reversed(nested.items()):
+        peers = len(page.by_path[outer.path])
+        if regular[outer.path, held[outer]] < max(2, 0.8 * peers) and (
+            held[outer] > 1 or peers > 2
+        ):
+            outer.element.insert_after(inner.element)
+            moved = True
+    return moved
+
+
+def _nested(page: "Page") -> Iterator[tuple["Node", "Node"]]:
+    """Each element that opens as one around it does, which has nothing after it but more such."""
+    open_: dict[tuple[str, ...], list[Node]] = {}
+    first_inner: dict[Node, Node] = {}
+    found = []
+    for node in page.elements:
+        if (
+            node.end == node.start
+            or node.tag in _NEVER
+            or (node.end - node.start < 2 and node.tag not in _FORMATTING)
+        ):
+            continue
+        first = node.children[0]
+        key = node.tag, node.classes.partition(" ")[0], first.tag, first.classes.partition(" ")[0]
+        if key == ("div", "", "div", ""):
+            continue
+        stack = open_.setdefault(key, [])
+        while stack and stack[-1].end <= node.start:
+            stack.pop()
+        if stack and node.start >= stack[-1].children[0].end:
+            first_inner.setdefault(stack[-1], node)
+            found.append((node, stack[-1]))
+        stack.append(node)
+    inside: Counter[Node] = Counter()
+    for node, outer in found:
+        inside[outer] += node.end - node.start
+
+    def looks(node: "Node") -> set[str]:
+        end = first_inner[node].start if node in first_inner else node.end
+        cut = len(page.tag_paths[node.path])
+        tokens = page.tokens[node.start : min(end, node.start + _SAMPLE)]
+        return {page.tag_paths[t.path][cut:] + t.parent.classes.partition(" ")[0] for t in tokens}
+
+    for node, outer in found:
+        ours, theirs = looks(node), looks(outer)
+        alike = len(ours & theirs) >= max(
+            0.6 * len(ours | theirs), 1 + (node.tag not in _FORMATTING)
+        )
+        if alike and first_inner[outer].start + inside[outer] == outer.end:
+            yield node, outer

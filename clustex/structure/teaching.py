@@ -1,0 +1,284 @@
+"""Learning a template from examples: the same learner, with some values already assigned."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, islice
+from math import log
+
+from clustex.errors import ClusTexError
+from clustex.page.collector import collector_paused
+from clustex.page.tree import Page
+from clustex.structure import choose
+from clustex.structure.clusters import Tokens
+from clustex.structure.cutting import Piece, cut_up, sample_of
+from clustex.structure.learn import find_records, is_list
+from clustex.structure.locating import Example, Labels, key, label, missing
+from clustex.structure.merging import Group, find_fields, merged, slot_groups
+from clustex.structure.propose import Proposal, propose
+from clustex.structure.slots import learn_slots
+from clustex.structure.trimming import cuts_for
+from clustex.table.listing import Column
+from clustex.template import boundaries
+from clustex.template.applying import Reading
+from clustex.template.captions import candidates, caption_key, learn_captions
+from clustex.template.fields import (
+    Aligned,
+    Attribute,
+    Field,
+    Heading,
+    Inherited,
+    Link,
+    Loose,
+    Text,
+    Uncut,
+    text_cells,
+)
+from clustex.template.landmarks import landmarks_of
+from clustex.template.records import Record
+from clustex.template.sections import parent_values
+from clustex.template.selector import Selector
+from clustex.template.template import Template
+from clustex.template.traits import Describer
+
+_MOST_TRIED = 5
+_MOST_EXAMPLES = 30
+# The log odds that a proposal loses for each value outside its record, and for a larger record.
+_OUTSIDE = 2.0
+_LARGER = 2.0
+_Difference = tuple[str, str, str | None]  # a field, the example's value and the table's
+
+
+@collector_paused()
+def teach(examples: Sequence[Example], describe: Describer) -> tuple[Reading, list[str]]:
+    """The listing that holds the examples, with their fields; and notes on values that differ."""
+    page = describe.page
+    examples = sorted(examples, key=len, reverse=True)[:_MOST_EXAMPLES]
+    text = _Text(page)
+    attempts: list[tuple[int, int, Reading, list[_Difference]]] = []
+    for proposal in islice(_holders(examples[0], text), _MOST_TRIED):
+        if reading := _learn(proposal.selector(page), examples, text, describe):
+            wrong = _wrong(reading, examples)
+            attempts.append((len(wrong), len(attempts), reading, wrong))
+            if not wrong:
+                break
+    if not attempts:
+        for name, value in examples[0].items():
+            if key(value) not in text.whole:
+                raise missing(name, value, page)
+        raise ClusTexError(f"the example is on {page.name}, but nothing like it repeats there")
+    *_, reading, wrong = min(attempts)
+    for name, value, _ in wrong:
+        if key(value) and (name not in reading.template.columns or key(value) not in text.whole):
+            raise missing(name, value, page)
+    return reading, [
+        f"{name} gives {found!r} for the example's {value!r}" for name, value, found in wrong
+    ]
+
+
+class _Text:
+    """The page's text as examples are matched with it."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        keys = list(map(key, page.texts))
+        self.whole = "".join(keys)
+        self._offsets = list(accumulate(map(len, keys), initial=0))
+
+    def held(self, example: Example, start: int, end: int) -> tuple[int, int]:
+        """How many of the example's values, and of their characters, these tokens have."""
+        own = self.whole[self._offsets[start] : self._offsets[end]]
+        found = [
+            wanted
+            for wanted in map(key, example.values())
+            if wanted[:25] in own and wanted[-25:] in own
+        ]
+        return len(found), sum(min(len(wanted), 25) for wanted in found)
+
+    def places(self, example: Example) -> list[int]:
+        """The tokens at which the example's rarest values start."""
+        keys = [own for own in map(key, example.values()) if own and own[:40] in self.whole]
+        found: list[int] = []
+        for wanted in sorted(keys, key=lambda own: (self.whole.count(own[:40]), -len(own)))[:3]:
+            at = -1
+            while (at := self.whole.find(wanted[:40], at + 1)) >= 0 and len(found) < 200:
+                found.append(bisect_right(self._offsets, at) - 1)
+        return found
+
+    def best_of(self, example: Example, spans: list[tuple[int, int]]) -> tuple[int, int] | None:
+        """Which of these records has most of the example, and how many of its values."""
+        starts = [start for start, _ in spans]
+        near = {
+            n
+            for at in self.places(example)
+            if (n := bisect_right(starts, at) - 1) >= 0 and at < spans[n][1]
+        }
+        scores = [(*self.held(example, *spans[n]), -n) for n in near]
+        return (-max(scores)[2], max(scores)[0]) if scores else None
+
+
+def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
+    """The proposals with a record that holds the example, likeliest first."""
+    page = text.page
+    tokens = Tokens(page)
+    around = {node.path for at in text.places(example)[:5] for node in page.tokens[at].ancestors()}
+    if not (proposals := propose(page, tokens, around)):
+        return
+    odds = choose.log_odds(choose.is_best, choose.features(proposals, page, tokens))
+    merits = {}
+    for number, proposal in enumerate(proposals):
+        if best := text.best_of(example, [(own[0].start, own[-1].end) for own in proposal.records]):
+            record = proposal.records[best[0]]
+            size = tokens.weight(record[0].start, record[-1].end)
+            merits[number] = odds[number] + _OUTSIDE * best[1] - _LARGER * log(size)
+    yield from (proposals[number] for number in sorted(merits, key=lambda n: -merits[n]))
+
+
+def _learn(
+    selector: Selector, examples: Sequence[Example], text: _Text, describe: Describer
+) -> Reading | None:
+    page = describe.page
+    template, records, skipped, headers = find_records(selector, page)
+    spans = [(record.start, record.end) for record in records]
+    places = {best[0]: own for own in reversed(examples) if (best := text.best_of(own, spans))}
+    if not places:
+        return None
+    template.landmarks = landmarks_of(page, records, skipped)
+    labels: Labels = {}
+    for number, example in places.items():
+        labels |= label(example, records[number].values)[0]
+    _learn_values(template, records, labels, [records[number] for number in places])
+    template.slots = learn_slots(records, describe)
+    aligned = template.align(records, headers, describe)
+    groups = _groups(aligned, labels, describe)
+    for name in dict.fromkeys(name for example in examples for name in example):
+        known = {number: example[name] for number, example in places.items() if name in example}
+        offers = chain(_texts(name, known, groups, aligned), _others(name, aligned))
+        if field := _best(offers, known, aligned):
+            template.fields = [*template.fields, field]
+    for own in template.texts:
+        own.fill = round(len({cell[0] for cell in own.cells(aligned)}) / len(records), 3)
+        several = len(values := aligned.values(own.slots)) > len({value.record for value in values})
+        for slot in own.slots if several else ():
+            template.slots[slot].repeated = True
+    if not template.texts:
+        return None
+    if aligned.overflowed:
+        aligned = template.align(records, headers, describe)
+    return Reading(template, aligned, skipped, template.titles)
+
+
+def _learn_values(
+    template: Template, records: list[Record], labels: Labels, taught: list[Record]
+) -> None:
+    """Captions and joins as usual, except where an example says otherwise."""
+    template.captions = captions = learn_captions(records)
+    for record in taught:
+        for value, own in zip(record.values, candidates(record.values), strict=True):
+            if own and labels[value][0]:
+                captions.texts = [text for text in captions.texts if text != caption_key(own[1])]
+                captions.places = [place for place in captions.places if place != own[0]]
+    captions.attach(records)
+    for value in labels:  # a caption may have left its start
+        labels[value] = labels[value][-len(key(value.text)) :]
+    told: dict[str, bool] = {}
+    for sort, pairs in boundaries.boundaries(taught).items():
+        sides = [(labels[left][-1], labels[right][0]) for left, right in pairs]
+        if any(map(any, sides)):
+            told[boundaries.name_of(sort)] = all(left == right for left, right in sides)
+    template.joins = told
+    template.joins = {
+        boundaries.name_of(sort): join for sort, join in template.join(records).items()
+    }
+
+
+def _groups(aligned: Aligned, labels: Labels, describe: Describer) -> list[Group]:
+    groups = slot_groups(aligned.filled)
+    firsts: dict[frozenset[str], Group] = {}
+    for group in groups:
+        parts = (
+            part for value in group.values for part in value.parts or (value,) if part in labels
+        )
+        names = frozenset(name for part in parts for name in labels[part])
+        group.labels = names - {""} or names
+    for group in groups:
+        if group.labels - {""}:
+            firsts.setdefault(group.labels, group)
+    told = [(firsts[group.labels], group) for group in groups if group.labels in firsts]
+    return find_fields(merged(groups, told, chained=True), len(aligned.records), describe)
+
+
+def _texts(
+    name: str, known: dict[int, str], groups: list[Group], aligned: Aligned
+) -> Iterator[Field]:
+    """The ways to get a field from the slots that the examples have it in."""
+    if not (own := [group for group in groups if name in group.labels]):
+        return
+    slots = [slot for group in own for slot in group.slots]
+    whole = Group(slots, aligned.values(slots))
+    listed = is_list(whole)
+    cells = text_cells(whole.values, listed, aligned.page)
+    sample = sample_of([cell[1] for cell in cells])
+    yield from (
+        Text(name, slots, piece.cuts, listed)
+        for piece in cut_up([Piece(whole, sample, done=listed)])
+    )
+    yield Text(name, slots, [], listed)
+    texts = {cell[0]: cell[1] for cell in text_cells(whole.values, False, aligned.page)}
+    pairs = [(texts[number], wanted) for number, wanted in known.items() if number in texts]
+    if pairs and (cuts := cuts_for(pairs, sample_of(list(texts.values())))):
+        yield Text(name, slots, cuts)
+
+
+def _others(name: str, aligned: Aligned) -> Iterator[Field]:
+    slots = range(len(aligned.filled))
+    yield from (Text(name, [slot]) for slot in slots)
+    yield from (Heading(name, style) for style in aligned.headings)
+    yield from (Link(name, [slot]) for slot in list(aligned.addresses.in_slot))
+    yield from (Loose(name, *place) for place in list(aligned.addresses.loose))
+    yield from (Attribute(name, place) for place in aligned.attributes)
+    yield from (Uncut(name, [slot]) for slot in slots)
+    for levels in range(1, 7):
+        places = parent_values(aligned.records, levels, aligned.header, aligned.page)
+        varied = (place for place, cells in places.items() if cells[0][2] != cells[-1][2])
+        yield from (Inherited(name, levels, place) for place in varied)
+
+
+def _best(offers: Iterator[Field], known: dict[int, str], aligned: Aligned) -> Field | None:
+    """The first field that gives the examples' values, or else the first that comes nearest."""
+    best, most = None, 0.0
+    for field in offers:
+        cells = Column("", field.cells(aligned)).cells(len(aligned.records))
+        score = sum(_agreement(cells[n], wanted, aligned.page) for n, wanted in known.items())
+        if score > most:
+            best, most = field, score
+        if score == len(known):
+            break
+    return best
+
+
+def _agreement(found: str | None, wanted: str, page: Page) -> float:
+    if not found:
+        return 0
+    ours, theirs = key(found), key(wanted)
+    if ours == theirs or found == page.resolve(wanted):
+        return 1
+    inside = ours and theirs and (ours in theirs or theirs in ours)
+    return 0.5 * min(len(ours), len(theirs)) / max(len(ours), len(theirs)) if inside else 0
+
+
+def _wrong(reading: Reading, examples: Sequence[Example]) -> list[_Difference]:
+    """The examples' values that the table does not give, each with what it gives."""
+    aligned = reading.aligned
+    size, page = len(aligned.records), aligned.page
+    columns = {
+        own.name: Column("", own.cells(aligned)).cells(size) for own in reading.template.fields
+    }
+    nothing = [None] * size
+    wrong = []
+    for example in examples:
+        rows = [{name: columns.get(name, nothing)[n] for name in example} for n in range(size)]
+        row = max(
+            rows, key=lambda row: sum(_agreement(row[n], v, page) for n, v in example.items())
+        )
+        wrong += [(n, v, row[n]) for n, v in example.items() if _agreement(row[n], v, page) < 1]
+    return wrong
