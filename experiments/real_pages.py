@@ -1,27 +1,47 @@
-"""Score the thesis's method and the default method on the catalogue's real pages."""
+"""Score methods on the catalogue's listings, by the strict and the tolerant measure.
+
+The default method was fitted on the tuning pages. The pages set aside are of other sites, and
+only their totals are shown and stored, so that they stay unseen. The run "untold" is the
+default method when it must find each page's encoding itself.
+"""
 
 import argparse
 from pathlib import Path
 
+import pandas as pd
+
 import clustex
-from clustex.evaluation.catalogue import catalogue, load_real_pages
+from clustex.evaluation.catalogue import PARTS, load_real_pages
 from clustex.evaluation.comparison import summarise
+from clustex.evaluation.measures import MEASURES
 from clustex.evaluation.runs import METHODS
 
 RESULTS = Path(__file__).parent / "results"
+SHOWN = ["record_f1", "tolerant_record", "tolerant_cell", "found", "whole", "tidy"]
+# A few pages declare a wrong encoding. Every other run is told the right one.
+RUNS = METHODS | {"untold": lambda example: clustex.extract(example.page)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", help="the real pages (default: download them)")
-    parser.add_argument("--part", choices=["tuning", "aside"], help="only these pages")
+    parser.add_argument("folder", nargs="?", help="the pages as NAME.html (default: download them)")
+    parser.add_argument("--part", choices=PARTS, help="only these pages")
+    parser.add_argument("--runs", nargs="+", choices=RUNS, help="only these; stores nothing")
     options = parser.parse_args()
-    facts = catalogue()
-    if options.part:
-        facts = facts[facts["part"] == options.part]
-    scores = clustex.compare(METHODS, load_real_pages(options.folder, list(facts.index)))
-    scores.round(4).to_csv(RESULTS / "real_pages.csv", index=False)
-    print(summarise(scores).round(3).to_string())
+    runs = {name: RUNS[name] for name in options.runs or RUNS}
+    for part in [options.part] if options.part else PARTS:
+        scores = clustex.compare(runs, load_real_pages(options.folder, part=part))
+        summary = summarise(scores)
+        pages, sites = scores["page"].nunique(), scores["site"].nunique()
+        print(f"\n{part}: {pages} model-labelled pages of {sites} sites; 95% intervals over sites")
+        print(pd.DataFrame({MEASURES[m]: shown(summary, m) for m in SHOWN}).T.to_string())
+        if not options.runs:
+            stored = summary.reset_index() if part == "aside" else scores
+            stored.round(4).to_csv(RESULTS / f"real_pages_{part}.csv", index=False)
+
+
+def shown(summary: pd.DataFrame, measure: str) -> pd.Series:
+    return summary[measure].combine(summary[f"{measure}_margin"], "{:.3f} ± {:.3f}".format)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 import clustex
 from clustex import ClusTexError
 from clustex.evaluation import runs
-from clustex.evaluation.comparison import summarise
 from clustex.evaluation.printed import Printed
 from clustex.notebook import plots
 
@@ -64,14 +63,36 @@ def test_every_published_run_works():
     assert clustex.compare(without, pages)["page"].tolist() == ["buy_com"]
 
 
-def test_intervals_are_over_the_seeds_means():
-    values = [0.0, 0.2, 0.1, 0.3, 0.2, 0.4]
-    scores = pd.DataFrame({"run": "r", "page": ["a", "b"] * 3, "seed": [0, 0, 1, 1, 2, 2]})
-    scores = scores.assign(before_f1=values, after_f1=values, record_f1=values, seconds=1)
-    row = summarise(scores).loc["r"]
-    assert row["record_f1"] == pytest.approx(0.2)
-    assert row["record_f1_margin"] == pytest.approx(4.3027 * 0.1 / 3**0.5, abs=1e-4)
-    assert widths(plots.plot_comparison(scores)) == pytest.approx([0.2] * 3)
+def test_a_function_from_a_page_to_a_table_is_a_run():
+    def refuse(page):
+        raise clustex.NoListingError("none")
+
+    ways = {
+        "perfect": lambda page: page.labels.table.iloc[::-1, ::-1],
+        "half": lambda page: page.labels.table[:34],
+        "result": lambda page: clustex.extract(page, method="thesis", features="courses"),
+        "options": {},
+        "refuses": refuse,
+    }
+    scores = clustex.compare(ways, [NYU]).set_index("run").drop(columns="seconds")
+    assert scores.loc[["perfect", "half", "refuses"], "record_f1"].tolist() == [1, 2 / 3, 0]
+    assert scores.loc["half", "tolerant_record"] == 2 / 3
+    assert pd.isna(scores.loc["perfect", "before_f1"])
+    assert scores.loc["result"].equals(scores.loc["options"])
+
+
+def test_a_function_that_fails_is_named_with_its_page():
+    with pytest.raises(ZeroDivisionError) as raised:
+        clustex.compare({"mine": lambda page: 1 / 0}, [NYU])
+    assert raised.value.__notes__ == ["in the run 'mine', on the page 'nyu'"]
+    with pytest.raises(ClusTexError, match="gives a list"):
+        clustex.compare({"mine": pd.read_html}, [NYU])
+
+
+def test_a_comparison_is_plotted_as_its_means():
+    scores = pd.DataFrame({"run": "r", "page": ["a", "b"], "seed": 0, "seconds": 1})
+    scores = scores.assign(before_f1=[0, 0.2], after_f1=[0.2, 0.4], record_f1=[0.4, 0.6])
+    assert widths(plots.plot_comparison(scores)) == pytest.approx([0.1, 0.3, 0.5])
 
 
 def widths(ax):

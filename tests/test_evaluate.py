@@ -142,7 +142,7 @@ def test_bad_input_is_refused():
         ((result, LABELS.iloc[:0]), "no records"),
         ((result, "nowhere.json"), "cannot read"),
         ((result, LABELS, 0), "beta"),
-        ((result.records, LABELS), "not a DataFrame"),
+        (([result.records], LABELS), "not a list"),
     ]:
         with pytest.raises(ClusTexError, match=cause):
             clustex.evaluate(*arguments)

@@ -2,132 +2,164 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from time import process_time
 from typing import Any, TypeAlias
 
 import pandas as pd
-from scipy.stats import t as student
 from sklearn.exceptions import ConvergenceWarning
 from tqdm import tqdm
 
 from clustex.errors import ClusTexError, NoListingError
 from clustex.evaluation.examples import Example, load_examples
-from clustex.evaluation.measures import f_measure
-from clustex.evaluation.scoring import Counts, Evaluation, Truth
+from clustex.evaluation.measures import COUNTS, MEASURES, f_measure
+from clustex.evaluation.scoring import Counts, Evaluation, Truth, evaluate
+from clustex.evaluation.significance import summarise as summarise
 from clustex.extraction.api import extract
+from clustex.extraction.result import Extraction
 from clustex.page.features import feature_matrix
 from clustex.page.source import parse
 from clustex.page.tree import Page
 from clustex.thesis.method import cluster_tokens
 
 Options: TypeAlias = Mapping[str, Any]
-# Options for extract(), or a function that gives them for a page; None leaves the page out.
-Run: TypeAlias = Options | Callable[[Example], Options | None]
+Table: TypeAlias = Extraction | pd.DataFrame
+Run: TypeAlias = Options | Callable[[Example], Options | Table | None]
 
-MEASURES = ["before_f1", "after_f1", "record_f1"]
+_COLUMNS = ["page", "site", "run", "seed", "clusters", *COUNTS, *MEASURES, "seconds", "labels"]
 
 
 def compare(
     runs: Mapping[str, Run], pages: Iterable[Example] | None = None, seeds: int = 1
 ) -> pd.DataFrame:
-    """A row for each page, run and seed. The pages are the seven reconstructions by default.
+    """Score each run on each page.
 
-    A run uses the thesis's method with the page's feature preset, unless its options say
-    otherwise. `before_f1` and `after_f1` are micro averages over the fields' clusters, before and
-    after refinement; TE, CE, TC and `record_f1` are for whole records. A run that finds no listing
-    scores 0 after refinement. `seconds` is the CPU time of extraction from the parsed page.
+    Parameters
+    ----------
+    runs : dict
+        By name, options for `extract`, or a function of the page. Options use the thesis's method
+        and the page's feature preset unless they say otherwise. A function gets the `Example`,
+        which works as a path and has the markup as `html`. It returns a DataFrame, a result of
+        `extract`, options, or None to leave the page out. `NoListingError` scores 0.
+    pages : list of Example, optional
+        The seven reconstructions by default.
+    seeds : int
+        How often to repeat the runs of the thesis's method that a seed can change.
+
+    Returns
+    -------
+    DataFrame
+        A row for each page, run and seed. TE, CE, TC and `record_f1` are the strict measure of
+        whole records. `tolerant_record`, `tolerant_cell`, `found`, `whole` and `tidy` are the
+        tolerant one. `before_f1` and `after_f1` are micro averages over the fields' clusters,
+        before and after refinement; a DataFrame has none. `seconds` is CPU time, without parsing
+        for a run of options. `labels` says who made them.
+
+    Examples
+    --------
+    >>> runs = {"thesis": {}, "mine": lambda page: pd.read_html(page)[0]}
+    >>> compare(runs, load_examples()[:1])["run"].tolist()
+    ['thesis', 'mine']
     """
     examples = load_examples() if pages is None else list(pages)
+    if not isinstance(runs, Mapping):
+        raise ClusTexError('runs must be a dict, like {"mine": my_function, "thesis": {}}')
+    if not all(isinstance(example, Example) for example in examples):
+        raise ClusTexError("pages must be a list of Example(page, labels)")
     if not runs or not examples or seeds < 1:
         raise ClusTexError("a comparison needs at least one run, one page and one seed")
     if len({example.name for example in examples}) < len(examples):
         raise ClusTexError("two pages have one name; give each Example its own name=")
     rows = []
-    with tqdm(total=len(examples) * len(runs), unit="run", delay=3, leave=False) as progress:
+    progress = tqdm(total=len(examples) * len(runs), unit="run", delay=3, leave=False, disable=None)
+    with progress, warnings.catch_warnings():
+        # Asking for more clusters than there are distinct tokens is part of a sweep.
+        warnings.simplefilter("ignore", ConvergenceWarning)
         for example in examples:
             page = parse(example.page, encoding=example.encoding)
             truth = Truth(page, example.labels)
+            about = {"page": example.name, "site": example.site, "labels": example.labels.credit}
             for name, run in runs.items():
-                for options in _trials(run, example, seeds):
-                    head = {"page": example.name, "run": name, "seed": options.get("seed", 0)}
-                    rows.append(head | _score(page, truth, options))
+                try:
+                    trials = _trials(run, example, page, truth, seeds)
+                    rows += [about | {"run": name} | trial for trial in trials]
+                except Exception as error:
+                    error.add_note(f"in the run {name!r}, on the page {example.name!r}")
+                    raise
                 progress.update()
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def summarise(scores: pd.DataFrame) -> pd.DataFrame:
-    """A row a run: each measure's mean over pages and seeds, and the mean seconds a page.
-
-    A `_margin` is half the width of the mean's 95% interval over seeds, and NaN with one seed.
-    """
-    by_seed = scores.groupby(["run", "seed"], sort=False)[[*MEASURES, "seconds"]].mean()
-    by_run = by_seed.groupby("run", sort=False)
-    summary, seeds = by_run.mean(), by_run.size()
-    margins = by_run.sem().mul(student.ppf(0.975, seeds - 1), axis="index")
-    for place, measure in enumerate(MEASURES):
-        summary.insert(2 * place + 1, f"{measure}_margin", margins[measure])
-    return summary.assign(seeds=seeds)
-
-
-def options_for(run: Run, example: Example) -> dict[str, Any] | None:
-    """The run's full options for extract() on this page."""
-    options = run(example) if callable(run) else run
-    if options is None:
-        return None
-    if not isinstance(options, Mapping):
+def _trials(
+    run: Run, example: Example, page: Page, truth: Truth, seeds: int
+) -> Iterator[dict[str, Any]]:
+    start = process_time()
+    try:
+        given = run(example) if callable(run) else run
+    except NoListingError:
+        given = pd.DataFrame()
+    if callable(run) and isinstance(given, Table):
+        seconds = process_time() - start
+        if isinstance(given, Extraction) and given.page.texts != page.texts:
+            truth = Truth(given.page, example.labels)
+        yield {"seed": 0, "seconds": seconds} | _scores(given, truth)
+    elif isinstance(given, Mapping):
+        for options in _seeded(_completed(given, example), seeds):
+            yield {"seed": options.get("seed", 0)} | _extract_and_score(page, truth, options)
+    elif given is not None:
         raise ClusTexError(
-            f'a run is a dict of options, like {{"clusterer": ...}}, not {options!r}'
+            'a run is a dict of options, like {"clusterer": ...}, or a function that returns a '
+            f"DataFrame; this one gives a {type(given).__name__}"
         )
+
+
+def _completed(options: Options, example: Example) -> dict[str, Any]:
     if options.get("method", "thesis") != "thesis":
         return dict(options)
     return {"method": "thesis", "features": example.features, **options}
 
 
-def _trials(run: Run, example: Example, seeds: int) -> Iterator[dict[str, Any]]:
-    """The run's options with each seed, or just once if no seed can change its result."""
-    if (options := options_for(run, example)) is None:
-        return
-    clusterer = options.get("clusterer")
-    settings = clusterer.get_params() if hasattr(clusterer, "get_params") else {}  # type: ignore[union-attr]
-    seeded = clusterer is None or any(
+def _seeded(options: dict[str, Any], seeds: int) -> list[dict[str, Any]]:
+    """The options with each seed, or just once if no seed can change the result."""
+    clusterer: Any = options.get("clusterer")
+    settings = clusterer.get_params() if hasattr(clusterer, "get_params") else {}
+    random = clusterer is None or any(
         name.endswith("random_state") and value is None for name, value in settings.items()
     )
-    if options["method"] == "thesis" and seeded and "seed" not in options:
-        yield from (options | {"seed": seed} for seed in range(seeds))
-    else:
-        yield options
+    if options["method"] == "thesis" and random and "seed" not in options:
+        return [options | {"seed": seed} for seed in range(seeds)]
+    return [options]
 
 
-def _score(page: Page, truth: Truth, options: dict[str, Any]) -> dict[str, Any]:
-    clusters: Iterable[int] = [-1] * len(page.texts)
-    after, counts = 0.0, [0, 0, len(truth.rows)]
-    with warnings.catch_warnings():
-        # Asking for more clusters than there are distinct tokens is part of a sweep.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        start = process_time()
-        try:
-            result = extract(page, **options)
-        except NoListingError:
-            result = None
-        seconds = process_time() - start
-        if result is not None:
-            evaluation = Evaluation(result, truth)
-            clusters, counts = result.listing.clusters, evaluation.record_counts
-            after = _micro_f1(evaluation.cluster_counts)
-        elif options["method"] == "thesis" and len(page.texts) > 3:
-            matrix = feature_matrix(page, options["features"])
-            _, clusters = cluster_tokens(matrix, options.get("clusterer"), options.get("seed", 0))
-    extracted, correct, true = counts
-    return {
-        "clusters": len({cluster for cluster in clusters if cluster >= 0}),
-        "before_f1": _micro_f1(truth.count_clusters(clusters)),
-        "after_f1": after,
-        "TE": extracted,
-        "CE": correct,
-        "TC": true,
-        "record_f1": f_measure(extracted, correct, true),
-        "seconds": seconds,
-    }
+def _extract_and_score(page: Page, truth: Truth, options: dict[str, Any]) -> dict[str, Any]:
+    start = process_time()
+    with suppress(NoListingError):
+        result = extract(page, **options)
+        return {"seconds": process_time() - start} | _scores(result, truth)
+    scores = {"seconds": process_time() - start, "after_f1": 0.0} | _scores(pd.DataFrame(), truth)
+    clusters: list[int] = [-1] * len(page.texts)
+    if options["method"] == "thesis" and len(page.texts) > 3:
+        matrix = feature_matrix(page, options["features"])
+        _, clusters = cluster_tokens(matrix, options.get("clusterer"), options.get("seed", 0))
+    return scores | _cluster_scores(clusters, truth)
+
+
+def _scores(result: Table, truth: Truth) -> dict[str, Any]:
+    evaluation = evaluate(result, truth)
+    counts = evaluation.record_counts
+    names = {"record": "tolerant_record", "cell": "tolerant_cell"}
+    scores: dict[str, Any] = dict(zip(COUNTS, counts, strict=True))
+    scores["record_f1"] = f_measure(*counts)
+    scores |= {names.get(str(key), str(key)): value for key, value in evaluation.tolerant.items()}
+    if isinstance(evaluation, Evaluation):
+        scores["after_f1"] = _micro_f1(evaluation.cluster_counts)
+        scores |= _cluster_scores(evaluation.result.listing.clusters, truth)
+    return scores
+
+
+def _cluster_scores(clusters: Iterable[int], truth: Truth) -> dict[str, Any]:
+    count = len({cluster for cluster in clusters if cluster >= 0})
+    return {"clusters": count, "before_f1": _micro_f1(truth.count_clusters(clusters))}
 
 
 def _micro_f1(counts: list[Counts]) -> float:

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from clustex.errors import ClusTexError
 from clustex.evaluation.labels import Labels, LabelSource
+from clustex.page.source import parse
 
 DATA = Path(str(files("clustex.data")))
 BUNDLED = DATA / "reconstructions"
@@ -19,7 +21,10 @@ class Example:
 
     `features` names the preset of the page's domain. `hints` are the options of the hinted run;
     by default its pattern size is the number of fields that most records fill. `encoding` is
-    for a page that declares a wrong one.
+    for a page that declares a wrong one. Pages of one `site` count as one observation in the
+    statistics; by default it is the name, so that "shop" and "shop--2" share one.
+
+    It can be used as the page's path, and `html` is the page's markup.
     """
 
     def __init__(
@@ -30,13 +35,22 @@ class Example:
         features: str = "generic",
         hints: dict[str, Any] | None = None,
         encoding: str | None = None,
+        site: str = "",
     ) -> None:
         self.page, self.labels = Path(page), Labels.load(labels)
         self.encoding = encoding
         self.name, self.features = name or self.page.stem, features
+        self.site = site or re.sub(r"--\d+$", "", self.name)
         filled = self.labels.table.notna().mean()
         usual = sum(share > 0.5 and not str(f).endswith("_url") for f, share in filled.items())
         self.hints = {"size": max(2, usual)} if hints is None else hints
+
+    @property
+    def html(self) -> str:
+        return parse(self.page, encoding=self.encoding).html
+
+    def __fspath__(self) -> str:
+        return str(self.page)
 
     def __repr__(self) -> str:
         return f"<Example {self.name}: {len(self.labels.records)} records, {self.labels.credit}>"

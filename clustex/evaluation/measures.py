@@ -5,6 +5,17 @@ from typing import Any
 import pandas as pd
 
 COUNTS = ["TE", "CE", "TC"]
+# The columns of compare() that are scores, and what tables and plots call them.
+MEASURES = {
+    "before_f1": "Cluster F1, before refinement",
+    "after_f1": "Cluster F1, refined",
+    "record_f1": "Strict record F1",
+    "tolerant_record": "Tolerant record F1",
+    "tolerant_cell": "Tolerant cell F1",
+    "found": "Found F1",
+    "whole": "Whole fields",
+    "tidy": "Tidy columns",
+}
 
 
 def f_measure(extracted: Any, correct: Any, true: Any, beta: float = 1) -> Any:

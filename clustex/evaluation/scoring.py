@@ -1,19 +1,18 @@
 """evaluate(): score an extraction against labels, per cluster and for whole records."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from html import escape
-from typing import Any, TypeVar
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from clustex.errors import ClusTexError
 from clustex.evaluation.labels import Labels, LabelSource
 from clustex.evaluation.measures import COUNTS, averages, measures
 from clustex.evaluation.places import comparable, locate
+from clustex.evaluation.tables import Name, TableEvaluation, labelled_rows, match
 from clustex.extraction.result import Extraction
 from clustex.page.tree import Page
 
@@ -21,20 +20,54 @@ from clustex.page.tree import Page
 # value that the page lacks has a negative place.
 Piece = tuple[int, str]
 Counts = tuple[int | None, int, int, int]  # a field's cluster, TE, CE and TC
-Name = TypeVar("Name", bound=Hashable)
 
 _NEARBY = 6  # tokens; a page that shows a value twice keeps the copies about this close
 
 
-def evaluate(result: Extraction, labels: "LabelSource | Truth", beta: float = 1) -> "Evaluation":
-    """Score a result against a label file, a CSV file of expected records, or a DataFrame.
+@overload
+def evaluate(
+    result: Extraction, labels: "LabelSource | Truth", beta: float = 1
+) -> "Evaluation": ...
+@overload
+def evaluate(
+    result: pd.DataFrame, labels: "LabelSource | Truth", beta: float = 1
+) -> TableEvaluation: ...
+def evaluate(
+    result: Extraction | pd.DataFrame, labels: "LabelSource | Truth", beta: float = 1
+) -> TableEvaluation:
+    """Score any method's table against labels, by the strict and the tolerant measure.
 
-    `beta` is the weight of recall over precision in F.
+    Parameters
+    ----------
+    result : Extraction or DataFrame
+        What `extract` gave, or a table from anywhere else.
+    labels : Labels, DataFrame or path
+        The expected records. A path names a label file or a CSV file.
+    beta : float
+        The weight of recall over precision in the strict F.
+
+    Returns
+    -------
+    Evaluation
+        `records` has the strict scores, `tolerant` the tolerant ones, and `errors` what went
+        wrong. A result of `extract` knows its tokens, so it also gets `clusters` and `before`.
+
+    Examples
+    --------
+    >>> expected = pd.DataFrame({"tree": ["Oak", "Elm"], "height": ["4 m", "5 m"]})
+    >>> scores = evaluate(pd.DataFrame([["Oak", 4], ["Elm", 5]]), expected)
+    >>> print(scores.records["F1"], scores.tolerant["record"])
+    0.0 1.0
     """
-    if not isinstance(result, Extraction):
-        raise ClusTexError(f"evaluate takes a result of extract(), not a {type(result).__name__}")
+    if not isinstance(result, Extraction | pd.DataFrame):
+        raise ClusTexError(
+            f"evaluate takes a result of extract() or a DataFrame, not a {type(result).__name__}"
+        )
     if not 0 < beta < float("inf"):
         raise ClusTexError(f"beta must be a positive number, not {beta!r}")
+    if isinstance(result, pd.DataFrame):
+        known = labels.labels if isinstance(labels, Truth) else Labels.load(labels)
+        return TableEvaluation(result, known, beta)
     truth = labels if isinstance(labels, Truth) else Truth(result.page, labels)
     return Evaluation(result, truth, beta)
 
@@ -44,13 +77,7 @@ class Truth:
 
     def __init__(self, page: Page, labels: LabelSource) -> None:
         self.labels = Labels.load(labels)
-        self.fields = [field for field in self.labels.fields if not field.endswith("_url")]
-        self.rows = [
-            tuple(comparable(record.values.get(field, "")) for field in self.fields)
-            for record in self.labels.records
-        ]
-        if not any(map(any, self.rows)):
-            raise ClusTexError("the labels hold no records")
+        self.fields, self.rows = labelled_rows(self.labels)
         self.texts = [comparable(text) for text in page.texts]
         self.pieces: dict[str, dict[Piece, str]] = {field: {} for field in self.fields}
         self.places = locate(self.labels, page)
@@ -96,7 +123,7 @@ class Truth:
         shared = [[len(c & self.pieces[f].keys()) for c in clusters.values()] for f in self.fields]
         # Of clusters that hold equally much of a field, the smaller is the better.
         sizes = np.array([len(cluster) for cluster in clusters.values()], dtype=float)
-        matched = _match(self.fields, list(clusters), np.array(shared) * (1 + 1e-9 / (1 + sizes)))
+        matched = match(self.fields, list(clusters), np.array(shared) * (1 + 1e-9 / (1 + sizes)))
         rows = []
         for field, wanted in self.pieces.items():
             found = clusters[matched[field]] if field in matched else set()
@@ -117,12 +144,12 @@ class Truth:
         return measures(table.astype({"cluster": "Int64"}), beta)
 
 
-class Evaluation:
-    """An extraction's scores, as fractions, and the errors behind them."""
+class Evaluation(TableEvaluation):
+    """A table's scores, and those of the clusters of tokens that it was made from."""
 
     def __init__(self, result: Extraction, truth: Truth, beta: float = 1) -> None:
-        self.result, self.truth, self.beta = result, truth, beta
-        self.labels = truth.labels
+        super().__init__(result.records, truth.labels, beta)
+        self.result, self.truth = result, truth
         tokens, texts = result.tokens, result.page.texts
         if len(texts) != len(truth.texts):
             raise ClusTexError("the labels were located in another page than the result's")
@@ -138,8 +165,6 @@ class Evaluation:
         refined = truth.groups(pieces, tokens["refined"].tolist())
         self._clusters = {c: refined[c] for c in sorted(refined) if c in reported}
         self.cluster_counts = truth.count(self._clusters)
-        found, wanted = Counter(self._rows), Counter(truth.rows)
-        self.record_counts = [found.total(), (found & wanted).total(), wanted.total()]
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
@@ -152,39 +177,12 @@ class Evaluation:
         return self.truth.score_clusters(self.result.listing.clusters, self.beta)
 
     @cached_property
-    def records(self) -> pd.Series:
-        """TE, CE, TC, P, R and F for whole records. One wrong or missing value fails a record."""
-        return measures(pd.DataFrame([self.record_counts], ["records"], COUNTS), self.beta).iloc[0]
-
-    @cached_property
-    def columns(self) -> dict[str, str]:
-        """The result's column for each labelled field that has one."""
-        truth = self.truth
-        held = {name: Counter(filter(None, cells)) for name, cells in self._cells.items()}
-        worth = []
-        for field, cells in zip(truth.fields, zip(*truth.rows, strict=True), strict=True):
-            wanted, pieces = Counter(cells), truth.pieces[field].keys()
-            # Places tell apart columns of like values, such as home and away teams.
-            worth.append(
-                [
-                    (wanted & held[name]).total() + len(self._columns.get(name, set()) & pieces)
-                    for name in held
-                ]
-            )
-        return _match(truth.fields, list(held), np.array(worth))
-
-    @cached_property
     def table(self) -> pd.DataFrame:
         """The clusters, their micro and macro averages, and whole records, in one table."""
         parts = [self.clusters, averages(self.clusters, self.beta), self.records.to_frame().T]
         return pd.concat(parts).astype(dict.fromkeys(["cluster", *COUNTS], "Int64"))
 
-    @cached_property
-    def errors(self) -> pd.DataFrame:
-        """A row for each "extra" (TE - CE) and each "missed" (TC - CE) token or record.
-
-        `token` is a place in the page. `record` is a row of the result, or if missed of the labels.
-        """
+    def _errors(self) -> list[tuple[Any, ...]]:
         rows: list[tuple[Any, ...]] = []
         page = self.result.page
         for field, cluster in self.clusters["cluster"].items():
@@ -194,49 +192,10 @@ class Evaluation:
                 text = wanted.get(piece) or self._text_of.get(piece) or page.texts[piece[0]]
                 place = piece[0] if piece[0] >= 0 else None
                 rows.append(("cluster", error, field, text, place, None))
-        sides = [
-            ("extra", self._rows, self.truth.rows, self.result.records[[*self.columns.values()]]),
-            ("missed", self.truth.rows, self._rows, self.labels.table[self.truth.fields]),
-        ]
-        for error, these, those, table in sides:
-            spare, cells = Counter(those), table.fillna("").to_numpy().tolist()
-            for number, row in enumerate(these):
-                spare[row] -= 1
-                if spare[row] < 0:
-                    rows.append(("record", error, None, " | ".join(cells[number]), None, number))
-        frame = pd.DataFrame(rows, columns=["level", "error", "field", "text", "token", "record"])
-        return frame.astype({"token": "Int64", "record": "Int64"})
+        return rows + super()._errors()
 
-    @cached_property
-    def _cells(self) -> dict[str, list[str]]:
-        return {
-            str(name): [comparable(text) for text in cells.fillna("").tolist()]
-            for name, cells in self.result.records.items()
-            if not str(name).endswith("_url")
-        }
-
-    @cached_property
-    def _rows(self) -> list[tuple[str, ...]]:
-        """The result's records, rearranged into the labelled fields."""
-        blank, matched = [""] * len(self.result.records), self.columns
-        columns = (self._cells[matched[f]] if f in matched else blank for f in self.truth.fields)
-        return list(zip(*columns, strict=True))
-
-    def __repr__(self) -> str:
-        return f"{self._caption()}\n{self._shown().to_string()}"
-
-    def _repr_html_(self) -> str:
-        return f"<div><p>{escape(self._caption())}</p>{self._shown().to_html(border=0)}</div>"
+    def _tokens_shared(self, field: str, column: str) -> int:
+        return len(self._columns.get(column, set()) & self.truth.pieces[field].keys())
 
     def _caption(self) -> str:
         return f"{self.labels.page or self.result.page.name}, {self.labels.credit}"
-
-    def _shown(self) -> pd.DataFrame:
-        cells = self.table.astype(object).where(self.table.notna(), "")
-        return cells.map(lambda value: f"{value:.3f}" if isinstance(value, float) else value)
-
-
-def _match(fields: list[str], names: list[Name], worth: np.ndarray) -> dict[str, Name]:
-    """The one-to-one pairing of most worth, without pairs that have none."""
-    pairs = zip(*linear_sum_assignment(worth, maximize=True), strict=True)
-    return {fields[row]: names[column] for row, column in pairs if worth[row, column] > 0}

@@ -73,7 +73,7 @@ def plot_patterns(result: Extraction | pd.DataFrame, top: int = 8, ax: Axes | No
 def plot_comparison(
     scores: pd.DataFrame, measures: Sequence[str] = tuple(_MEASURES), ax: Axes | None = None
 ) -> Axes:
-    """Each run's mean F1 over pages, from compare(), with 95% intervals over seeds."""
+    """Each run's mean F1 over pages, from compare(), with 95% intervals over sites."""
     from clustex.evaluation.comparison import summarise  # imports scikit-learn
 
     summary = summarise(scores)
