@@ -1,8 +1,13 @@
 import re
+import sys
 
+import numpy as np
 import pytest
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
 
-from clustex import ClusTexError, parse
+from clustex import Batched, ClusTexError, extract, parse
+from clustex.page import language
 from clustex.page.features import feature_matrix, select_features
 
 
@@ -90,9 +95,73 @@ def test_sets_combine_and_drop_by_name():
         ({"mine": "("}, "'mine' is a bad regular expression"),
         ({"mine": 3}, "'mine' must be"),
         ({"mine": lambda text: text[9]}, "'mine' failed: IndexError"),
+        ({"mine": str.split}, "'mine' gave list; it must"),
+        ({"mine": set}, "'mine' gave set"),
+        ({"mine": lambda text: [1] * len(text)}, "of one length"),
+        ({"mine": lambda text: text == "a" or text}, "gave Token and bool"),
+        ({"mine": lambda text: float("inf")}, "infinite"),
+        ({"mine": Batched(lambda texts: [1])}, "1 values for 2 tokens"),
         ([str.isupper], "names and"),
     ],
 )
 def test_bad_features_are_named(features, cause):
     with pytest.raises(ClusTexError, match=cause):
-        feature_matrix(parse(html="<p>a"), features)
+        feature_matrix(parse(html="<p>a<p>bb"), features)
+
+
+# Only the words' lengths and letters tell these three fields apart.
+PLAIN = "".join(
+    f"<p>{'a' * (2 + n % 2)}<p>{'b' * (20 + n % 3)}<p>{'c' * (40 + n % 4)}" for n in range(30)
+)
+
+
+@pytest.mark.parametrize("clusterer", [None, KMeans(3, n_init=5)], ids=["AutoClass", "k-means"])
+@pytest.mark.parametrize(
+    "features",
+    [
+        {"number": len},
+        {"first": lambda text: text[0], "last": lambda text: text[-1]},
+        {"vector": lambda text: np.array([len(text), ord(text[0])])},
+        {"batched": Batched(lambda texts: [[len(text)] for text in texts])},
+        {"sparse": Batched(TfidfVectorizer(analyzer="char").fit_transform)},
+    ],
+    ids=lambda features: next(iter(features)),
+)
+def test_each_kind_of_feature_reaches_the_clusterer(features, clusterer):
+    result = extract(html=PLAIN, method="thesis", features=features, clusterer=clusterer)
+    assert result.records.map(lambda text: text[0]).to_numpy().tolist() == [list("abc")] * 30
+
+
+@pytest.mark.parametrize("value", [2.5, "word", (1, 2)])
+def test_none_is_a_missing_value(value):
+    matrix = feature_matrix(parse(html="<p>a<p>b"), {"f": lambda t: value if t == "a" else None})
+    assert matrix.isna().all(axis="columns").tolist() == [False, True]
+
+
+def test_only_a_yes_no_feature_names_a_field():
+    with pytest.raises(ClusTexError, match="'size' is not one"):
+        extract(html=PLAIN, method="thesis", features={"size": len}, key="size")
+
+
+def test_table_4_1_has_its_ten_attributes():
+    assert len(select_features("table_4_1").keys() & select_features("courses").keys()) == 10
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "textblob.en", None)
+    with pytest.raises(ClusTexError, match=r"clustex\[language\]"):
+        feature_matrix(parse(html="<p>a"), {"tag": language.part_of_speech})
+
+
+def test_parts_of_speech():
+    pytest.importorskip("textblob")
+    texts = ["G. Whalen", "the old red big car", "42", "|"]
+    assert list(map(language.part_of_speech, texts)) == ["NNP", "JJ", "CD", "SYM"]
+
+
+def test_an_embedding_is_reduced_to_the_pages_main_components(monkeypatch):
+    monkeypatch.setattr(language, "_embed", lambda model, text: np.array([1, 3, 4]) * len(text))
+    page = parse(html="<p>a<p>bbb")
+    assert feature_matrix(page, {"e": language.embedding(None)}).shape == (2, 3)
+    reduced = feature_matrix(page, {"e": language.embedding(2)}).abs()
+    assert reduced.to_numpy() == pytest.approx(np.array([[26**0.5, 0]] * 2))

@@ -135,3 +135,10 @@ def test_missing_pages_and_labels_are_named(folder):
         clustex.load_examples(folder / "nowhere")
     with pytest.raises(ClusTexError, match="choose from calgary"):
         clustex.load_example("yale")
+
+
+def test_the_running_pages_names_are_not_called_venues():
+    result = clustex.extract(
+        clustex.load_example("running_page").page, method="thesis", features="marathons"
+    )
+    assert list(result.records) == ["marathon_name", "venue", "telephone", "date"]

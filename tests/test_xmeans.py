@@ -69,3 +69,8 @@ def test_units_do_not_matter(scale, shift):
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         XMeans(**settings).fit([[0], [1]])
+
+
+def test_the_count_has_no_cap_unless_one_is_given():
+    points, _ = make_blobs(1200, 12, centers=40, cluster_std=0.3, random_state=0)
+    assert XMeans().fit(points).n_clusters_ == 40

@@ -1,4 +1,4 @@
-"""AutoClass (Cheeseman and Stutz, 1996): a Bernoulli mixture that chooses its class count."""
+"""AutoClass (Cheeseman and Stutz, 1996): a Bayesian mixture that chooses its class count."""
 
 import warnings
 from collections.abc import Iterator
@@ -7,16 +7,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaln, entr, gammaln, rel_entr
+from numpy.typing import ArrayLike
+from pandas.api.types import is_numeric_dtype
+from scipy.special import entr, gammaln
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from clustex.clusterers.settings import check_count
+from clustex.clusterers.terms import Array, Telling, Terms
 
-Array = NDArray[Any]
 _START_SIZES = (2, 3, 5, 7, 10, 15, 25)
+_SEED_ROWS = 4.0  # a random start takes each of its rows for a class of so many
 _LEAST_CLASS = 0.5  # rows; a class with fewer is deleted
 _LEAST_GAIN = 0.1  # nats; less is the same solution, converged a little further
 # EM stops when a cycle gains fewer nats a row. Only the winner needs to be exact.
@@ -30,15 +32,17 @@ class _Try(NamedTuple):
 
 
 class AutoClass(ClusterMixin, BaseEstimator):
-    """A Bayesian mixture of independent yes/no features, with AutoClass C's priors and score.
+    """A Bayesian mixture of independent attributes, scored as AutoClass C scores it.
 
-    A feature that is not 0 or 1 is cut at its mean, and a constant one is ignored. The class
-    count is chosen unless `n_clusters` fixes it. The search makes at most `max_tries` runs of EM,
-    each of at most `max_iter` cycles.
+    A column with two values is a yes/no attribute, other numbers are normal, and a DataFrame's
+    text or categories are multinomial. A value may be missing. Constant columns are ignored. The
+    class count is chosen unless `n_clusters` fixes it. The search makes at most `max_tries` runs of
+    EM, each of at most `max_iter` cycles.
 
     Fitting sets `labels_` (0 is the largest class), `n_clusters_`, `weights_`, `probabilities_`
-    (classes by features), `score_` (the Cheeseman-Stutz log marginal likelihood), `scores_` (the
-    best score at each class count tried), `converged_` and `n_iter_` (cycles in all).
+    (classes by columns; NaN for a column that is not 0 or 1), `score_` (the Cheeseman-Stutz log
+    marginal likelihood), `scores_` (the best score at each class count tried), `converged_` and
+    `n_iter_` (cycles in all).
 
     >>> AutoClass().fit([[1, 1, 0, 0]] * 9 + [[0, 0, 1, 1]] * 6).n_clusters_
     2
@@ -63,26 +67,24 @@ class AutoClass(ClusterMixin, BaseEstimator):
             check_count("n_clusters", self.n_clusters)
         check_count("max_tries", self.max_tries)
         check_count("max_iter", self.max_iter)
-        values = validate_data(self, X)
-        self.thresholds_ = np.where(((values == 0) | (values == 1)).all(0), 0.5, values.mean(0))
-        bits = values > self.thresholds_
-        self._varying = bits.any(axis=0) & ~bits.all(axis=0)
+        table = self._table(X, reset=True)
+        self._terms = Terms(table)
         # Token features repeat heavily, so EM runs on the distinct rows, with weights.
-        packed = np.ascontiguousarray(np.packbits(bits, axis=1))
-        keys = packed.view(f"V{packed.shape[1]}").ravel()
-        _, first, inverse, counts = np.unique(
-            keys, return_index=True, return_inverse=True, return_counts=True
-        )
-        rows = bits[first].astype(float)
-        search = _Search(rows[:, self._varying], counts, self.n_clusters, self.max_iter)
+        statistics = self._terms.statistics(table)
+        first, inverse, counts = _distinct(statistics)
+        rows = statistics[first].astype(float)
+        search = _Search(self._terms, rows, counts, self.n_clusters, self.max_iter)
         best = search.run(self.max_tries, np.random.default_rng(self.random_state))
 
-        weights, probabilities = _maximise(best.memberships, rows, counts)
-        memberships, _ = _expect(weights, probabilities[:, self._varying], search.rows)
-        labels = memberships.argmax(axis=0)
-        order = np.argsort(-np.bincount(labels, counts, len(weights)), kind="stable")
+        labels = search.step(best.memberships)[0].argmax(axis=0)
+        order = np.argsort(-np.bincount(labels, counts, len(best.memberships)), kind="stable")
         self.labels_ = np.argsort(order)[labels][inverse]
-        self.weights_, self.probabilities_ = weights[order], probabilities[order]
+        memberships = best.memberships[order]
+        self._sums, self._sizes = search.totals(memberships)
+        self.weights_ = _weights(self._sizes)
+        is_flag = table.isin([0, 1]).all().to_numpy()
+        ones = (memberships * counts) @ (table.iloc[first] == 1).to_numpy()
+        self.probabilities_ = np.where(is_flag, (ones + 0.5) / (self._sizes + 1), np.nan)
         self.n_clusters_ = len(order)
         self.score_, self.scores_ = best.score, dict(sorted(search.scores.items()))
         self.converged_, self.n_iter_ = best.converged, search.cycles
@@ -94,48 +96,65 @@ class AutoClass(ClusterMixin, BaseEstimator):
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each row's probability of belonging to each class."""
         check_is_fitted(self)
-        bits = (validate_data(self, X, reset=False) > self.thresholds_)[:, self._varying]
-        return _expect(self.weights_, self.probabilities_[:, self._varying], bits)[0].T
+        rows = self._terms.statistics(self._table(X, reset=False))
+        return _expect(self._terms, self._sums, self._sizes, rows)[0].T
 
     def predict(self, X: ArrayLike) -> Array:
         """Each row's most probable class."""
         return self.predict_proba(X).argmax(axis=1)
 
     def telling_features(self, top: int = 3) -> pd.DataFrame:
-        """Each class's `top` features by influence, with their probability in it and overall.
+        """Each class's `top` features by influence, with their mean in it and overall.
 
-        Influence is the divergence, in nats, of the first probability from the second. A feature
-        may tell by its absence.
+        Influence is the divergence, in nats, of the feature's distribution in the class from that
+        in all rows. A yes/no feature may tell by its absence. A multinomial one is shown by its
+        most telling value.
         """
         check_is_fitted(self)
+        rows = []
+        for label in range(self.n_clusters_):
+            features = self._terms.describe(self._sums, self._sizes, label)
+            rows += [(label, *f) for f in sorted(features, key=lambda f: -f.influence)[:top]]
+        return pd.DataFrame(rows, columns=["cluster", *Telling._fields])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _table(self, X: Any, reset: bool) -> pd.DataFrame:
+        """X with named columns, whose numbers are checked and are floats."""
+        if isinstance(X, pd.DataFrame) and len(X) and not all(map(is_numeric_dtype, X.dtypes)):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            table = X.astype({name: float for name in X if is_numeric_dtype(X[name])})
+            if np.isinf(table.select_dtypes("number")).any(axis=None):
+                raise ValueError("Input X contains infinity")
+        else:
+            checks = {"dtype": float, "ensure_all_finite": "allow-nan"}
+            table = pd.DataFrame(validate_data(self, X, reset=reset, **checks))
         unnamed = [f"x{column}" for column in range(self.n_features_in_)]
-        names = np.asarray(getattr(self, "feature_names_in_", unnamed))[self._varying]
-        inside = self.probabilities_[:, self._varying]
-        overall = self.weights_ @ inside
-        influence = rel_entr(inside, overall) + rel_entr(1 - inside, 1 - overall)
-        rows = [
-            (label, names[f], inside[label, f], overall[f], influence[label, f])
-            for label in range(self.n_clusters_)
-            for f in np.argsort(-influence[label], kind="stable")[:top]
-        ]
-        return pd.DataFrame(
-            rows, columns=["cluster", "feature", "probability", "overall", "influence"]
-        )
+        return table.set_axis(getattr(self, "feature_names_in_", unnamed), axis="columns")
 
 
-def _maximise(memberships: Array, rows: Array, counts: Array) -> tuple[Array, Array]:
-    """The M step: class weights, and each feature's probability in each class."""
-    mass = memberships * counts
-    sizes = mass.sum(axis=1)
-    weights = sizes + 1 / len(sizes)
-    return weights / weights.sum(), (mass @ rows + 0.5) / (sizes[:, None] + 1)
+def _distinct(rows: Array) -> tuple[Array, Array, Array]:
+    """The first of each distinct row, each row's number among those, and their counts."""
+    if rows.dtype == bool:
+        rows = np.packbits(rows, axis=1)
+    padded = np.ascontiguousarray(np.pad(rows, [(0, 0), (0, 1)]))  # there may be no column
+    keys = padded.view(f"V{padded[0].nbytes}").ravel()
+    return np.unique(keys, return_index=True, return_inverse=True, return_counts=True)[1:]
 
 
-def _expect(weights: Array, probabilities: Array, rows: Array) -> tuple[Array, Array]:
-    """The E step: memberships (classes by rows), and each row's log likelihood."""
-    absent = np.log1p(-probabilities)
-    joint = (np.log(probabilities) - absent) @ rows.T
-    joint += (np.log(weights) + absent.sum(axis=1))[:, None]
+def _weights(sizes: Array) -> Array:
+    weights = sizes.ravel() + 1 / len(sizes)
+    return weights / weights.sum()
+
+
+def _expect(terms: Terms, sums: Array, sizes: Array, rows: Array) -> tuple[Array, Array]:
+    """The memberships (classes by rows) in classes of these totals, and the log likelihoods."""
+    coefficients, constants = terms.coefficients(sums, sizes)
+    joint = coefficients @ rows.T
+    joint += (np.log(_weights(sizes)) + constants)[:, None]
     peak = joint.max(axis=0)
     joint -= peak
     np.exp(joint, out=joint)
@@ -144,28 +163,37 @@ def _expect(weights: Array, probabilities: Array, rows: Array) -> tuple[Array, A
     return joint, peak + np.log(total)
 
 
-def _score(memberships: Array, rows: Array, counts: Array) -> float:
-    """Cheeseman-Stutz: the evidence of the completed data, plus the memberships' entropy."""
-    mass = memberships * counts
-    sizes, ones = mass.sum(axis=1), mass @ rows
-    score = (betaln(ones + 0.5, sizes[:, None] - ones + 0.5) - np.log(np.pi)).sum()
-    if (classes := len(sizes)) > 1:
-        prior = 1 - 1 / classes
-        score += (gammaln(sizes + prior) - lgamma(prior)).sum() + lgamma(classes + 1)
-        score += lgamma(classes * prior) - lgamma(sizes.sum() + classes * prior)
-    return float(score + entr(memberships).sum(axis=0) @ counts)
-
-
 class _Search:
     """Random starts, then one class fewer or more than the best, until neither helps."""
 
-    def __init__(self, rows: Array, counts: Array, size: int | None, max_iter: int) -> None:
+    def __init__(
+        self, terms: Terms, rows: Array, counts: Array, size: int | None, max_iter: int
+    ) -> None:
+        self.terms = terms
         self.rows, self.counts, self.total = rows, counts.astype(float), int(counts.sum())
         self.size = size and min(size, len(rows))
         self.max_iter = max_iter
         self.scores: dict[int, float] = {}
         self.cycles = 0
         self.best = self._converge(np.ones((1, len(rows))), _EXACT)
+
+    def totals(self, memberships: Array) -> tuple[Array, Array]:
+        """The M step: each class's summed statistics and size, which settle its parameters."""
+        mass = memberships * self.counts
+        return mass @ self.rows, mass.sum(axis=1, keepdims=True)
+
+    def step(self, memberships: Array) -> tuple[Array, Array]:
+        return _expect(self.terms, *self.totals(memberships), self.rows)
+
+    def _score(self, memberships: Array) -> float:
+        """Cheeseman-Stutz: the evidence of the completed data, plus the memberships' entropy."""
+        sums, sizes = self.totals(memberships)
+        score = self.terms.evidence(sums, sizes)
+        if (classes := len(sizes)) > 1:
+            prior = 1 - 1 / classes
+            score += (gammaln(sizes + prior) - lgamma(prior)).sum() + lgamma(classes + 1)
+            score += lgamma(classes * prior) - lgamma(sizes.sum() + classes * prior)
+        return float(score + entr(memberships).sum(axis=0) @ self.counts)
 
     def run(self, max_tries: int, rng: np.random.Generator) -> _Try:
         for _, start in zip(range(max_tries), self._starts(rng), strict=False):
@@ -198,25 +226,26 @@ class _Search:
 
     def _random_start(self, size: int, rng: np.random.Generator) -> Array:
         seeds = rng.choice(len(self.rows), size, replace=False, p=self.counts / self.total)
-        return _expect(np.full(size, 1 / size), 0.1 + 0.8 * self.rows[seeds], self.rows)[0]
+        sizes = np.full((size, 1), _SEED_ROWS)
+        return _expect(self.terms, sizes * self.rows[seeds], sizes, self.rows)[0]
 
     def _drop(self, label: int) -> Array | None:
         if len(self.best.memberships) == 1:
             return None
-        others = np.delete(self.best.memberships, label, axis=0)
-        return _expect(*_maximise(others, self.rows, self.counts), self.rows)[0]
+        return self.step(np.delete(self.best.memberships, label, axis=0))[0]
 
     def _split(self, label: int) -> Array | None:
         """Part a class on the feature that most breaks its independence."""
         member = self.best.memberships[label]
         mass = member * self.counts
-        centred = self.rows - mass @ self.rows / mass.sum()
+        sides = self.terms.sides(self.rows, mass)
+        centred = sides - mass @ sides / mass.sum()
         covariance = (centred.T * mass) @ centred
-        np.fill_diagonal(covariance, 0)
+        covariance[np.equal.outer(self.terms.owners, self.terms.owners)] = 0
         dependence = (covariance**2).sum(axis=0)
         if dependence.max(initial=0) < 1e-3:
             return None
-        half = member * self.rows[:, dependence.argmax()]
+        half = member * sides[:, dependence.argmax()]
         return np.vstack([np.delete(self.best.memberships, label, axis=0), half, member - half])
 
     def _converge(self, memberships: Array, tolerance: float) -> _Try:
@@ -226,11 +255,11 @@ class _Search:
             alive = memberships @ self.counts >= _LEAST_CLASS
             if not alive.all():
                 memberships, before = memberships[alive], -np.inf
-            memberships, logs = _expect(*_maximise(memberships, self.rows, self.counts), self.rows)
+            memberships, logs = self.step(memberships)
             likelihood = logs @ self.counts / self.total
             if converged := bool(abs(likelihood - before) < tolerance):
                 break
             before = likelihood
-        score, size = _score(memberships, self.rows, self.counts), len(memberships)
+        score, size = self._score(memberships), len(memberships)
         self.scores[size] = max(score, self.scores.get(size, -np.inf))
         return _Try(score, memberships, converged)

@@ -14,11 +14,12 @@ _MAX_STEPS = 100
 
 
 class XMeans(ClusterMixin, BaseEstimator):
-    """k-means that chooses its cluster count, from `min_clusters` to `max_clusters`.
+    """k-means that chooses its cluster count, from `min_clusters` up to `max_clusters`, if given.
 
     Duplicate rows have no variance and so an infinite BIC. `variance_floor` prevents that: it is
     the least variance that a model may claim, as a share of the data's own. Raise it to keep
-    near-duplicates together.
+    near-duplicates together. On yes/no features BIC rises with almost every split, so nearly each
+    distinct row that repeats becomes a cluster.
 
     Fitting sets `labels_` (0 is the largest cluster), `cluster_centers_`, `n_clusters_`, `bic_`,
     and `scores_`, the BIC at each count visited.
@@ -31,7 +32,7 @@ class XMeans(ClusterMixin, BaseEstimator):
         self,
         *,
         min_clusters: int = 1,
-        max_clusters: int = 25,
+        max_clusters: int | None = None,
         variance_floor: float = 1e-3,
         random_state: int | None = 0,
     ) -> None:
@@ -43,7 +44,8 @@ class XMeans(ClusterMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Cluster the rows of X. Too few distinct rows give fewer than `min_clusters`."""
         check_count("min_clusters", self.min_clusters)
-        check_count("max_clusters", self.max_clusters, self.min_clusters)
+        if self.max_clusters is not None:
+            check_count("max_clusters", self.max_clusters, self.min_clusters)
         if not self.variance_floor > 0:
             raise ValueError(f"variance_floor must be above 0, not {self.variance_floor!r}")
         points = validate_data(self, X, dtype=np.float64)
@@ -74,7 +76,7 @@ class XMeans(ClusterMixin, BaseEstimator):
         floor = max(self.variance_floor * variance, np.finfo(float).tiny)
         labels = np.zeros(rows, dtype=np.intp)
         visited: dict[int, tuple[float, Array]] = {}
-        best = -np.inf
+        best, most = -np.inf, self.max_clusters or rows
         while True:
             sizes = np.bincount(labels)
             count = len(sizes)
@@ -86,7 +88,7 @@ class XMeans(ClusterMixin, BaseEstimator):
             visited[count] = score, labels
             # BIC needs more points than clusters, and equal points cannot be parted.
             splittable = (sizes > 2) & (errors > 1e-9 * floor * sizes)
-            if count == self.max_clusters or not splittable.any():
+            if count == most or not splittable.any():
                 return visited
             sides, halves, split_errors = _bisect(offsets, labels, count, rng)
             gains = _bic(halves, split_errors, width, floor)
@@ -100,7 +102,7 @@ class XMeans(ClusterMixin, BaseEstimator):
             # With no gain in sight, look one split ahead: halving a ring or a grid of clusters
             # gains nothing until the halves are split too.
             chosen = np.zeros(count, dtype=bool)
-            chosen[np.argsort(-gains)[: min(max(splits, 1), self.max_clusters - count)]] = True
+            chosen[np.argsort(-gains)[: min(max(splits, 1), most - count)]] = True
             labels = _k_means(points, 2 * labels + (sides & chosen[labels]))
 
 

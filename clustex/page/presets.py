@@ -136,6 +136,13 @@ MARATHONS: dict[str, Test] = {
     "is_date": _is_date,
 }
 
+# The only attributes that the thesis names, each as the built-in feature that is nearest to it.
+TABLE_4_1: dict[str, Test] = {
+    name: (HTML | COURSES)[name]
+    for name in """in_title after_br in_link in_table after_td
+        is_course_code is_course_title is_instructor is_credits is_location""".split()
+}
+
 # As in the thesis's section 6.1, a known domain adds its attributes to an unknown one's.
 FEATURE_SETS: dict[str, dict[str, Test]] = {
     "html": HTML,
@@ -145,4 +152,5 @@ FEATURE_SETS: dict[str, dict[str, Test]] = {
     "courses": HTML | ORTHOGRAPHIC | COURSES,
     "phones": HTML | ORTHOGRAPHIC | PHONES,
     "marathons": HTML | ORTHOGRAPHIC | MARATHONS,
+    "table_4_1": TABLE_4_1,
 }

@@ -30,6 +30,8 @@ from clustex.thesis.rule_ext import (
 # A cluster's number, the name of a feature that its tokens have, or the text of one of them.
 Field = int | str
 
+_OWN_SHARE = 1 / 3  # a feature that no other column has need not cover most of the values
+
 
 def find_listing(
     page: Page,
@@ -121,8 +123,14 @@ def cluster_tokens(
     for name, value in settings.items():
         if name.endswith("random_state") and value is None:
             model.set_params(**{name: seed})
+    # Other clusterers take only numbers, so a category becomes a 0/1 column for each value.
+    table = (
+        matrix
+        if isinstance(model, AutoClass)
+        else pd.get_dummies(matrix, prefix_sep="=").astype(float)
+    )
     try:
-        labels = np.asarray(model.fit_predict(matrix.astype(float)), dtype=int)
+        labels = np.asarray(model.fit_predict(table), dtype=int)
     except ValueError as error:
         cause = " ".join(str(error).split())
         raise ClusTexError(f"{type(model).__name__} cannot cluster the tokens: {cause}") from error
@@ -173,6 +181,8 @@ def _find_cluster(field: Field, page: Page, matrix: pd.DataFrame, labels: list[i
         raise ClusTexError(f"a field is a cluster number, feature name or value, not {field!r}")
     if field in matrix or field in BUILT_IN:
         flags = (matrix if field in matrix else feature_matrix(page, field))[field]
+        if not flags.isin([0, 1]).all():
+            raise ClusTexError(f"only a yes/no feature can name a field, and {field!r} is not one")
         places = flags.index[flags > 0].tolist()
     else:
         wanted = " ".join(field.casefold().split())
@@ -186,12 +196,17 @@ def _find_cluster(field: Field, page: Page, matrix: pd.DataFrame, labels: list[i
 
 
 def _name_columns(page: Page, matrix: pd.DataFrame, slots: list[list[int]]) -> list[str]:
-    """Name each column after a feature that most of its values have and the others' lack."""
+    """Name each column after the feature that best tells its values from the others'."""
     # What a value is makes a name; how it is marked up or spelled does not.
     own = matrix.drop(columns=[*HTML, *ORTHOGRAPHIC, *FORMATS], errors="ignore")
+    own = own.loc[:, own.isin([0, 1]).all()].astype(int)
     candidates = own.join(feature_matrix(page, "formats"))
     shares = np.array([candidates.loc[slot].to_numpy().mean(axis=0) for slot in slots])
     leads = shares - (shares.sum(axis=0) - shares) / (len(slots) - 1)
-    merits = np.where((shares > 0.5) & (leads > 0), leads + candidates.columns.isin(own), 0)
-    names = [candidates.columns[row.argmax()] if row.any() else "" for row in merits]
-    return unique(column_name(name.removeprefix("is_")) or "text" for name in names)
+    margins = np.array([row - np.delete(shares, n, 0).max(axis=0) for n, row in enumerate(shares)])
+    fits = ((shares > 0.5) & (leads > 0)) | (margins > _OWN_SHARE)
+    merits = np.where(fits, margins + 2 * candidates.columns.isin(own), -np.inf)
+    best = zip(candidates.columns[merits.argmax(axis=1)], fits.any(axis=1), strict=True)
+    return unique(
+        (named and column_name(name.removeprefix("is_"))) or "text" for name, named in best
+    )
