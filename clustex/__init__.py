@@ -17,21 +17,25 @@ if TYPE_CHECKING:
     from clustex.evaluation.grouping import score_groups as score_groups
     from clustex.evaluation.labels import Labels as Labels
     from clustex.evaluation.reproduction import reproduce as reproduce
+    from clustex.evaluation.results_table import ResultsTable as ResultsTable
     from clustex.evaluation.scoring import evaluate as evaluate
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
     from clustex.extraction.wrapper import Wrapper as Wrapper
     from clustex.notebook.explorer import explore as explore
     from clustex.notebook.labeller import label as label
+    from clustex.page.features import Batched as Batched
     from clustex.page.source import parse as parse
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
     "AutoClass": "clusterers.autoclass",
+    "Batched": "page.features",
     "Example": "evaluation.examples",
     "Extraction": "extraction.result",
     "Groups": "entities.result",
     "Labels": "evaluation.labels",
+    "ResultsTable": "evaluation.results_table",
     "Wrapper": "extraction.wrapper",
     "XMeans": "clusterers.xmeans",
     "compare": "evaluation.comparison",

@@ -6,20 +6,16 @@ default method when it must find each page's encoding itself.
 """
 
 import argparse
-from pathlib import Path
 
-import pandas as pd
+from comparisons import store
 
 import clustex
 from clustex.evaluation.catalogue import PARTS, load_real_pages
-from clustex.evaluation.comparison import summarise
-from clustex.evaluation.measures import MEASURES
-from clustex.evaluation.runs import METHODS
+from clustex.evaluation.runs import BASELINES, METHODS
 
-RESULTS = Path(__file__).parent / "results"
 SHOWN = ["record_f1", "tolerant_record", "tolerant_cell", "found", "whole", "tidy"]
 # A few pages declare a wrong encoding. Every other run is told the right one.
-RUNS = METHODS | {"untold": lambda example: clustex.extract(example.page)}
+RUNS = METHODS | BASELINES | {"untold": lambda example: clustex.extract(example.page)}
 
 
 def main() -> None:
@@ -31,17 +27,9 @@ def main() -> None:
     runs = {name: RUNS[name] for name in options.runs or RUNS}
     for part in [options.part] if options.part else PARTS:
         scores = clustex.compare(runs, load_real_pages(options.folder, part=part))
-        summary = summarise(scores)
-        pages, sites = scores["page"].nunique(), scores["site"].nunique()
-        print(f"\n{part}: {pages} model-labelled pages of {sites} sites; 95% intervals over sites")
-        print(pd.DataFrame({MEASURES[m]: shown(summary, m) for m in SHOWN}).T.to_string())
+        print(f"{part}:\n{clustex.ResultsTable(scores, measures=SHOWN)}\n")
         if not options.runs:
-            stored = summary.reset_index() if part == "aside" else scores
-            stored.round(4).to_csv(RESULTS / f"real_pages_{part}.csv", index=False)
-
-
-def shown(summary: pd.DataFrame, measure: str) -> pd.Series:
-    return summary[measure].combine(summary[f"{measure}_margin"], "{:.3f} ± {:.3f}".format)
+            store(scores, part, "methods", against="default")
 
 
 if __name__ == "__main__":

@@ -114,3 +114,20 @@ def test_field_names_are_never_read_as_formulas():
     ax = plots.plot_scores(table)
     ax.figure.canvas.draw()
     assert ax.get_yticklabels()[0].get_text() == r"$\nonsense$"
+
+
+def test_by_field_agrees_with_evaluate():
+    fields = clustex.compare({"plain": {}, "table": lambda e: e.labels.table}, [NYU], by_field=True)
+    scores = clustex.evaluate(RESULT, NYU.labels)
+    assert fields["F1"].tolist() == [*scores.before["F1"], *scores.clusters["F1"]]
+    assert fields["field"].tolist() == NYU.labels.fields * 2
+
+
+def test_the_pandas_baseline_keeps_text_and_refuses_a_page_without_a_table(tmp_path):
+    labels = pd.DataFrame({"code": ["007", "010"], "price": ["1,000.50", "N/A"]})
+    rows = "<tr><th>a<th>b<tr><td>007<td>1,000.50<tr><td>010<td>N/A"
+    (tmp_path / "a.html").write_text(f"<table>{rows}</table><table><tr><td>1</table>")
+    (tmp_path / "b.html").write_text("<p>007")
+    pages = [clustex.Example(tmp_path / name, labels) for name in ("a.html", "b.html")]
+    scores = clustex.compare({"pandas": runs.BASELINES["pandas.read_html"]}, pages)
+    assert scores["record_f1"].tolist() == [1, 0]

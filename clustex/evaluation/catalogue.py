@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import pandas as pd
@@ -17,6 +18,12 @@ from clustex.evaluation.selectors import select_records
 PARTS = ("tuning", "aside")
 LABELLER = "a language model"
 _FACTS = ["part", "layout", "domain", "repository", "commit", "path", "license", "count"]
+
+
+class DetailSite(NamedTuple):
+    name: str
+    pages: list[Path]
+    labels: Labels  # a record for each page, in order
 
 
 def catalogue() -> pd.DataFrame:
@@ -42,14 +49,28 @@ def load_real_pages(
     examples = []
     for page in _progress(entries("listings", part, names)):
         path = fetch(page, f"{page['name']}.html", "listings", folder)
-        rows = select_records(path.read_bytes().decode(page["encoding"], "replace"), page)
-        if digest(rows) != page["digest"]:
-            raise ClusTexError(f"this lxml reads {path} differently, so its labels do not hold")
-        records = [Record({field: text for field, text in r.items() if text}) for r in rows]
-        labels = Labels(list(rows[0]), records, LABELLER, "model", path.name)
+        labels = _labels([path], page, path.name)
         features = "courses" if page["domain"] == "courses" else "generic"
         examples.append(Example(path, labels, features=features, encoding=page["encoding"]))
     return examples
+
+
+def load_pages_without_listing(folder: Folder = None, part: str | None = None) -> list[Path]:
+    """Articles, forms and empty searches, which a method should refuse. A model chose them."""
+    pages = _progress(entries("no-listing", part))
+    return [fetch(page, f"{page['name']}.html", "no-listing", folder) for page in pages]
+
+
+def load_detail_sites(folder: Folder = None) -> list[DetailSite]:
+    """Sites with one record a page, for `one_per_page=True`. `folder` holds SITE/NN.html."""
+    sites = []
+    for site in _progress(entries("details")):
+        pages = [
+            fetch(site | page, f"{site['name']}/{number:02}.html", "details", folder)
+            for number, page in enumerate(site["pages"])
+        ]
+        sites.append(DetailSite(site["name"], pages, _labels(pages, site, site["name"])))
+    return sites
 
 
 def entries(
@@ -69,6 +90,15 @@ def entries(
 def digest(records: list[dict[str, str]]) -> int:
     """A checksum of the selected text, which shows that the parser still builds the same tree."""
     return crc32(json.dumps(records).encode())
+
+
+def _labels(pages: list[Path], entry: dict[str, Any], name: str) -> Labels:
+    markup = (page.read_bytes().decode(entry["encoding"], "replace") for page in pages)
+    rows = [row for html in markup for row in select_records(html, entry)]
+    if digest(rows) != entry["digest"]:
+        raise ClusTexError(f"this lxml reads {name} differently, so its labels do not hold")
+    records = [Record({field: text for field, text in row.items() if text}) for row in rows]
+    return Labels(list(rows[0]), records, LABELLER, "model", name)
 
 
 def _read(collection: str) -> list[dict[str, Any]]:

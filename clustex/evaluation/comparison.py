@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from clustex.errors import ClusTexError, NoListingError
 from clustex.evaluation.examples import Example, load_examples
-from clustex.evaluation.measures import COUNTS, MEASURES, f_measure
+from clustex.evaluation.measures import COUNTS, MEASURES, f_measure, measures
 from clustex.evaluation.scoring import Counts, Evaluation, Truth, evaluate
 from clustex.evaluation.significance import summarise as summarise
 from clustex.extraction.api import extract
@@ -26,11 +26,14 @@ Options: TypeAlias = Mapping[str, Any]
 Table: TypeAlias = Extraction | pd.DataFrame
 Run: TypeAlias = Options | Callable[[Example], Options | Table | None]
 
-_COLUMNS = ["page", "site", "run", "seed", "clusters", *COUNTS, *MEASURES, "seconds", "labels"]
+_HEAD = ["page", "site", "run", "seed"]
 
 
 def compare(
-    runs: Mapping[str, Run], pages: Iterable[Example] | None = None, seeds: int = 1
+    runs: Mapping[str, Run],
+    pages: Iterable[Example] | None = None,
+    seeds: int = 1,
+    by_field: bool = False,
 ) -> pd.DataFrame:
     """Score each run on each page.
 
@@ -45,6 +48,9 @@ def compare(
         The seven reconstructions by default.
     seeds : int
         How often to repeat the runs of the thesis's method that a seed can change.
+    by_field : bool
+        Give each field's cluster instead: a row for each `field` and `stage` ("before" and "after"
+        refinement) too, with its TE, CE, TC, P, R and F1.
 
     Returns
     -------
@@ -70,7 +76,7 @@ def compare(
         raise ClusTexError("a comparison needs at least one run, one page and one seed")
     if len({example.name for example in examples}) < len(examples):
         raise ClusTexError("two pages have one name; give each Example its own name=")
-    rows = []
+    rows: list[dict[str, Any]] = []
     progress = tqdm(total=len(examples) * len(runs), unit="run", delay=3, leave=False, disable=None)
     with progress, warnings.catch_warnings():
         # Asking for more clusters than there are distinct tokens is part of a sweep.
@@ -78,7 +84,7 @@ def compare(
         for example in examples:
             page = parse(example.page, encoding=example.encoding)
             truth = Truth(page, example.labels)
-            about = {"page": example.name, "site": example.site, "labels": example.labels.credit}
+            about = {"page": example.name, "site": example.site, "labels": example.credit}
             for name, run in runs.items():
                 try:
                     trials = _trials(run, example, page, truth, seeds)
@@ -87,7 +93,10 @@ def compare(
                     error.add_note(f"in the run {name!r}, on the page {example.name!r}")
                     raise
                 progress.update()
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    if by_field:
+        fields = [row | field for row in rows for field in row.get("fields", [])]
+        return measures(pd.DataFrame(fields, columns=[*_HEAD, "stage", "field", *COUNTS, "labels"]))
+    return pd.DataFrame(rows, columns=[*_HEAD, "clusters", *COUNTS, *MEASURES, "seconds", "labels"])
 
 
 def _trials(
@@ -136,12 +145,12 @@ def _extract_and_score(page: Page, truth: Truth, options: dict[str, Any]) -> dic
     with suppress(NoListingError):
         result = extract(page, **options)
         return {"seconds": process_time() - start} | _scores(result, truth)
-    scores = {"seconds": process_time() - start, "after_f1": 0.0} | _scores(pd.DataFrame(), truth)
+    scores = {"seconds": process_time() - start} | _scores(pd.DataFrame(), truth)
     clusters: list[int] = [-1] * len(page.texts)
     if options["method"] == "thesis" and len(page.texts) > 3:
         matrix = feature_matrix(page, options["features"])
         _, clusters = cluster_tokens(matrix, options.get("clusterer"), options.get("seed", 0))
-    return scores | _cluster_scores(clusters, truth)
+    return scores | _cluster_scores(clusters, truth.count({}), truth)
 
 
 def _scores(result: Table, truth: Truth) -> dict[str, Any]:
@@ -152,14 +161,20 @@ def _scores(result: Table, truth: Truth) -> dict[str, Any]:
     scores["record_f1"] = f_measure(*counts)
     scores |= {names.get(str(key), str(key)): value for key, value in evaluation.tolerant.items()}
     if isinstance(evaluation, Evaluation):
-        scores["after_f1"] = _micro_f1(evaluation.cluster_counts)
-        scores |= _cluster_scores(evaluation.result.listing.clusters, truth)
+        clusters = evaluation.result.listing.clusters
+        scores |= _cluster_scores(clusters, evaluation.cluster_counts, truth)
     return scores
 
 
-def _cluster_scores(clusters: Iterable[int], truth: Truth) -> dict[str, Any]:
-    count = len({cluster for cluster in clusters if cluster >= 0})
-    return {"clusters": count, "before_f1": _micro_f1(truth.count_clusters(clusters))}
+def _cluster_scores(clusters: Iterable[int], after: list[Counts], truth: Truth) -> dict[str, Any]:
+    stages = {"before": truth.count_clusters(clusters), "after": after}
+    fields = [
+        {"stage": stage, "field": field, **dict(zip(COUNTS, counts[1:], strict=True))}
+        for stage, rows in stages.items()
+        for field, counts in zip(truth.fields, rows, strict=True)
+    ]
+    scores = {f"{stage}_f1": _micro_f1(rows) for stage, rows in stages.items()}
+    return {"clusters": len({c for c in clusters if c >= 0}), "fields": fields, **scores}
 
 
 def _micro_f1(counts: list[Counts]) -> float:

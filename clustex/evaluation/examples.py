@@ -46,6 +46,11 @@ class Example:
         self.hints = {"size": max(2, usual)} if hints is None else hints
 
     @property
+    def credit(self) -> str:
+        """What a score on this page rests on: who labelled it, and whether it was rebuilt."""
+        return ("reconstruction, " if self.page.parent == BUNDLED else "") + self.labels.credit
+
+    @property
     def html(self) -> str:
         return parse(self.page, encoding=self.encoding).html
 
@@ -53,7 +58,7 @@ class Example:
         return str(self.page)
 
     def __repr__(self) -> str:
-        return f"<Example {self.name}: {len(self.labels.records)} records, {self.labels.credit}>"
+        return f"<Example {self.name}: {len(self.labels.records)} records, {self.credit}>"
 
 
 def load_example(name: str) -> Example:

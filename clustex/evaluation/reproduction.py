@@ -20,10 +20,8 @@ def reproduce(folder: str | os.PathLike[str] | None = None) -> pd.DataFrame:
     """
     examples = load_examples(folder)
     names = [example.name for example in examples]
-    kind = "reconstruction, " if folder is None else ""
-    sources = {example.name: kind + example.labels.credit for example in examples}
-    measured = measures(compare(METHODS, examples)[["page", "run", *COUNTS]])
-    measured["source"] = measured["page"].map(sources)
+    scores = compare(METHODS, examples)
+    measured = measures(scores[["page", "run", *COUNTS]]).assign(source=scores["labels"])
     printed = printed_records().rename_axis("page").reset_index()
     printed = printed[printed["page"].isin(names)].assign(source="original, from the thesis")
     parts = [printed.assign(run="printed"), measures(printed).assign(run="recomputed"), measured]

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from functools import partial
+from math import log
 
 from sklearn.cluster import HDBSCAN, AgglomerativeClustering, KMeans
 from sklearn.mixture import GaussianMixture
 
 from clustex.clusterers.xmeans import XMeans
+from clustex.evaluation.baselines import DistinctRows, largest_table
 from clustex.evaluation.comparison import Options, Run
 from clustex.evaluation.examples import Example
-from clustex.page.features import select_features
+from clustex.page.features import Feature, select_features
+from clustex.page.language import embedding, part_of_speech
 
 
 def class_count(example: Example) -> int:
@@ -38,6 +41,11 @@ METHODS: dict[str, Run] = {
     "default": {"method": "structure"},
 }
 
+BASELINES: dict[str, Run] = {
+    "pandas.read_html": largest_table,
+    "distinct rows": {"clusterer": DistinctRows()},
+}
+
 CLUSTERERS: dict[str, Run] = {
     "AutoClass": {},
     "X-means": {"clusterer": XMeans(random_state=None)},
@@ -45,6 +53,7 @@ CLUSTERERS: dict[str, Run] = {
     "k-means (told)": lambda e: {"clusterer": KMeans(class_count(e))},
     "Gaussian mixture (told)": lambda e: {"clusterer": GaussianMixture(class_count(e))},
     "agglomerative (told)": lambda e: {"clusterer": AgglomerativeClustering(class_count(e))},
+    "distinct rows": BASELINES["distinct rows"],
 }
 
 FEATURES: dict[str, Run] = {
@@ -54,6 +63,19 @@ FEATURES: dict[str, Run] = {
     "HTML + orthographic": {"features": "generic"},
     "HTML + domain": lambda example: {"features": [*_domain(example), "html"]},
     "all": lambda example: {"features": [*_domain(example), "generic"]},
+    "Table 4.1": {"features": "table_4_1"},
+}
+
+# All but the first need the extra clustex[language].
+_ADDITIONS: dict[str, Feature] = {
+    "length": lambda token: log(len(token)),
+    "part of speech": part_of_speech,
+    "embedding, 4 components": embedding(4),
+    "embedding, whole": embedding(None),
+}
+LANGUAGE: dict[str, Run] = {
+    "generic": {"features": "generic"},
+    **{f"+ {name}": {"features": ["generic", {name: f}]} for name, f in _ADDITIONS.items()},
 }
 
 # With the hinted size, since a tolerance must stay under it.

@@ -53,8 +53,7 @@ def differences(
         interval excludes 0 just when p is under 0.05. `p_alone` is uncorrected. `wins` and
         `losses` count sites.
     """
-    if measure not in scores or measure not in MEASURES:
-        raise ClusTexError(f"measure must be one of {', '.join(MEASURES)}, not {measure!r}")
+    check_measure(measure, scores)
     wide = _by_page(scores, [measure])[measure].unstack("run")
     runs = scores["run"].unique().tolist()
     if against is not None and against not in runs:
@@ -67,6 +66,11 @@ def differences(
         pairs = [(run, against) for run in runs if run != against]
     rows = [_test(wide[run] - wide[other], len(pairs)) for run, other in pairs]
     return pd.DataFrame(rows, pd.MultiIndex.from_tuples(pairs, names=["run", "against"]))
+
+
+def check_measure(measure: str, scores: pd.DataFrame) -> None:
+    if measure not in MEASURES or measure not in scores:
+        raise ClusTexError(f"measure must be one of {', '.join(MEASURES)}, not {measure!r}")
 
 
 def _test(gains: pd.Series, comparisons: int) -> dict[str, float]:

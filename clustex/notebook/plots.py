@@ -9,17 +9,14 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 
 from clustex.errors import ClusTexError
+from clustex.evaluation.measures import MEASURES
 from clustex.evaluation.scoring import Evaluation
+from clustex.evaluation.significance import ALPHA, differences, summarise
 from clustex.extraction.result import Extraction
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000"]
 _GREY = "#B0B0B0"
-_MEASURES = {
-    "before_f1": "clusters, before refinement",
-    "after_f1": "clusters, after",
-    "record_f1": "whole records",
-}
 _REPRODUCED = {
     "printed": ("thesis, as printed\n(original pages)", _GREY),
     "automatic": ("thesis method,\nautomatic", COLOURS[4]),
@@ -71,21 +68,37 @@ def plot_patterns(result: Extraction | pd.DataFrame, top: int = 8, ax: Axes | No
 
 
 def plot_comparison(
-    scores: pd.DataFrame, measures: Sequence[str] = tuple(_MEASURES), ax: Axes | None = None
+    scores: pd.DataFrame,
+    measures: Sequence[str] = ("before_f1", "after_f1", "record_f1"),
+    ax: Axes | None = None,
 ) -> Axes:
-    """Each run's mean F1 over pages, from compare(), with 95% intervals over sites."""
-    from clustex.evaluation.comparison import summarise  # imports scikit-learn
-
+    """Each run's mean scores over pages, from compare(), with 95% intervals over sites."""
     summary = summarise(scores)
     means = summary[list(measures)]
     margins = summary[[f"{measure}_margin" for measure in measures]].to_numpy().T.ravel()
-    colours = [COLOURS[list(_MEASURES).index(measure)] for measure in measures]
-    ax, places = _bars(means.rename(columns=_MEASURES), ax, colours)
+    colours = [COLOURS[list(MEASURES).index(measure)] for measure in measures]
+    ax, places = _bars(means.rename(columns=MEASURES), ax, colours)
     values = means.to_numpy().T.ravel()
-    ax.errorbar(values, places.ravel(), xerr=margins, fmt="none", color="black", linewidth=1)
-    _write_values(ax, values, places.ravel(), values + np.nan_to_num(margins))
+    reach = [np.minimum(margins, values), np.minimum(margins, 1 - values)]  # scores end at 0 and 1
+    ax.errorbar(values, places.ravel(), xerr=reach, fmt="none", color="black", linewidth=1)
+    _write_values(ax, values, places.ravel(), np.minimum(values + np.nan_to_num(margins), 1))
     pages = scores["page"].nunique()
     return _finish(ax, f"F1, mean of {pages} pages" if pages > 1 else "F1", limit=1.08)
+
+
+def plot_differences(
+    scores: pd.DataFrame, against: str, measure: str = "record_f1", ax: Axes | None = None
+) -> Axes:
+    """Each run's paired difference from one run, in colour if its corrected interval excludes 0."""
+    tests = differences(scores, against, measure).droplevel("against")
+    ax = _rows(tests.index, 1, ax)
+    colours = [COLOURS[0] if p < ALPHA else _GREY for p in tests["p"]]
+    ax.hlines(range(len(tests)), tests["low"], tests["high"], colors=colours, linewidth=2)
+    ax.scatter(tests["difference"], range(len(tests)), color=colours, zorder=3)
+    ax.axvline(0, color="black", linewidth=0.8)
+    limits = ax.get_xlim()
+    _finish(ax, f"{MEASURES[measure]}: difference from {against}").set_xlim(limits)
+    return ax
 
 
 def plot_reproduction(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
