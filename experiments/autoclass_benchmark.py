@@ -1,9 +1,11 @@
 """clustex.AutoClass beside AutoClass C and StepMix.
 
     python experiments/autoclass_benchmark.py [FOLDER]
+    python experiments/autoclass_benchmark.py --mixed
 
 Times all three on planted mixtures. Given a folder of HTML pages, it also compares classes with
 AutoClass C on their token features. Needs `autoclass` (Debian's package) and `stepmix` (PyPI).
+With --mixed, it compares only with AutoClass C, on normal and multinomial attributes.
 """
 
 import argparse
@@ -47,6 +49,19 @@ def planted(rows: int, width: int, seed: int) -> tuple[np.ndarray, np.ndarray, n
     return bits.astype(int), classes, guess
 
 
+def planted_mixed(seed: int, rows: int = 500) -> tuple[pd.DataFrame, np.ndarray]:
+    """Four normal attributes, and four with five values each, of which a class prefers one."""
+    rng = np.random.default_rng(seed)
+    count = len(CLASS_SHARES)
+    classes = rng.choice(count, rows, p=CLASS_SHARES)
+    means, spreads = rng.normal(0, 2, (count, 4)), rng.uniform(0.5, 1.5, (count, 4))
+    numbers = rng.normal(means[classes], spreads[classes]).round(2)
+    preferred = rng.integers(5, size=(count, 4))[classes]
+    values = np.where(rng.random((rows, 4)) < 0.7, preferred, rng.integers(5, size=(rows, 4)))
+    words = pd.DataFrame(np.array(list("abcde"))[values], columns=range(4, 8))
+    return pd.DataFrame(numbers).join(words), classes
+
+
 def fit_clustex(bits: np.ndarray, seed: int) -> Fit:
     model = clustex.AutoClass(random_state=seed).fit(bits)
     return model.labels_, model.score_
@@ -65,17 +80,26 @@ def fit_stepmix(bits: np.ndarray, seed: int) -> Fit:
 
 def fit_autoclass_c(bits: np.ndarray, seed: int) -> Fit:
     """Fifty tries of the original program, which seeds itself from the clock."""
-    bits = bits[:, bits.min(axis=0) < bits.max(axis=0)]
-    columns = range(bits.shape[1])
+    table = pd.DataFrame(bits).loc[:, lambda table: table.nunique() > 1]
+    columns = range(table.shape[1])
+    real = [column for column in columns if table.dtypes.iloc[column].kind == "f"]
+    kinds = [
+        'real location "f{}" error 0.005'
+        if n in real
+        else f'discrete nominal "f{{}}" range {count}'
+        for n, count in enumerate(table.nunique())
+    ]
+    terms = [f"single_multinomial {' '.join(str(n) for n in columns if n not in real)}"]
+    terms += [f"single_normal_cn {' '.join(map(str, real))}"] if real else []
     files = {
-        "db2": [" ".join(map(str, row)) for row in bits.tolist()],
+        "db2": table.to_csv(sep=" ", header=False, index=False).splitlines(),
         "hd2": [
             "num_db2_format_defs 2",
             f"number_of_attributes {len(columns)}",
             "separator_char ' '",
-            *(f'{column} discrete nominal "f{column}" range 2' for column in columns),
+            *(f"{column} {kinds[column].format(column)}" for column in columns),
         ],
-        "model": ["model_index 0 1", f"single_multinomial {' '.join(map(str, columns))}"],
+        "model": [f"model_index 0 {len(terms)}", *terms],
         "s-params": ["max_n_tries = 50", "interactive_p = false", "break_on_warnings_p = false"],
         "r-params": [
             'report_mode = "data"',
@@ -127,6 +151,18 @@ def compare_planted() -> pd.DataFrame:
     return pd.DataFrame(results)
 
 
+def compare_mixed() -> pd.DataFrame:
+    results = []
+    for seed in tqdm(range(20), "mixed attributes", disable=None):
+        table, classes = planted_mixed(seed)
+        for tool in ("clustex", "AutoClass C"):
+            labels, figures = run(tool, table, seed)
+            # Their priors on normal attributes differ, so their scores cannot be compared.
+            ari = adjusted_rand_score(classes, labels)
+            results.append({"seed": seed} | figures | {"score": np.nan, "ari": ari})
+    return pd.DataFrame(results)
+
+
 def compare_pages(paths: list[Path]) -> pd.DataFrame:
     """ARI is against a first run of AutoClass C, so its second run shows its own spread."""
     results = []
@@ -149,13 +185,18 @@ def report(results: pd.DataFrame, name: str, by: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compare AutoClass with its peers.")
     parser.add_argument("folder", nargs="?", type=Path, help="a folder of HTML pages")
-    folder = parser.parse_args().folder
-    if not (shutil.which("autoclass") and find_spec("stepmix")):
+    parser.add_argument("--mixed", action="store_true", help="normal and multinomial attributes")
+    options = parser.parse_args()
+    folder = options.folder
+    if not (shutil.which("autoclass") and (options.mixed or find_spec("stepmix"))):
         sys.exit("install the peers first: apt install autoclass; pip install stepmix")
     paths = sorted(folder.glob("*.html")) if folder else []
     if folder and not paths:
         sys.exit(f"{folder} has no .html files")
     with threadpool_limits(1):
+        if options.mixed:
+            report(compare_mixed(), "autoclass_mixed.csv", ["tool"])
+            return
         if paths:
             spaced = paths[:: -(-len(paths) // MOST_PAGES)]
             report(compare_pages(spaced), "autoclass_pages.csv", ["tool"])

@@ -43,6 +43,8 @@ class Printed:
         if name not in pages:
             raise ClusTexError(f"the thesis has no page {name!r}; choose from {', '.join(pages)}")
         page = pages[name]
+        self.tables = page["tables"]  # numbers: sizes before refinement, sizes after, and scores
+        self.figure = page["figure"]  # the number of the list of patterns
         self.pattern = tuple(page["pattern"])
         fields = _as_fractions({row["field"]: row for row in page["fields"]})
         self.clusters = fields[["cluster", *COUNTS, *_SCORES]].astype({"cluster": "Int64"})
