@@ -121,6 +121,8 @@ def test_by_field_agrees_with_evaluate():
     scores = clustex.evaluate(RESULT, NYU.labels)
     assert fields["F1"].tolist() == [*scores.before["F1"], *scores.clusters["F1"]]
     assert fields["field"].tolist() == NYU.labels.fields * 2
+    drawn = plots.plot_fields(fields, "P", "after").images[0].get_array()
+    assert drawn.tolist() == [scores.clusters["P"].tolist()]
 
 
 def test_the_pandas_baseline_keeps_text_and_refuses_a_page_without_a_table(tmp_path):

@@ -74,7 +74,9 @@ class ResultsTable:
             ],
             "p": ["<0.001" if p < 0.001 else f"{p:.3f}" for p in tests["p"]],
         }
-        self.cells = self.cells.join(pd.DataFrame(shown, tests.index)).fillna("")
+        for place, (title, cells) in enumerate(shown.items(), 1):  # beside the measure they test
+            column = pd.Series(cells, tests.index, dtype=object)
+            self.cells.insert(place, title, column.reindex(self.cells.index, fill_value=""))
         name = MEASURES[measure][0].lower() + MEASURES[measure][1:]
         self.caption += f" Differences are from {against}, in {name}, by paired t-tests over sites."
         if (count := len(self.cells) - 1) > 1:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import pyplot
+from matplotlib import colormaps, pyplot
 from matplotlib.axes import Axes
 
 from clustex.errors import ClusTexError
-from clustex.evaluation.measures import MEASURES
+from clustex.evaluation.measures import COUNTS, MEASURES, measures
 from clustex.evaluation.scoring import Evaluation
 from clustex.evaluation.significance import ALPHA, differences, summarise
 from clustex.extraction.result import Extraction
@@ -98,6 +98,28 @@ def plot_differences(
     ax.axvline(0, color="black", linewidth=0.8)
     limits = ax.get_xlim()
     _finish(ax, f"{MEASURES[measure]}: difference from {against}").set_xlim(limits)
+    return ax
+
+
+def plot_fields(
+    fields: pd.DataFrame, measure: str = "F1", stage: str = "before", ax: Axes | None = None
+) -> Axes:
+    """Each run's P, R or F1 on each site's clusters, from compare(by_field=True).
+
+    A site's pages are summed. A cell is grey where P is undefined, as nothing was extracted.
+    """
+    if measure not in ("P", "R", "F1") or stage not in ("before", "after"):
+        raise ClusTexError('measure must be "P", "R" or "F1", and stage "before" or "after"')
+    by_field = fields[fields["stage"] == stage].groupby(["run", "site", "field"], sort=False)
+    scores = measures(by_field[COUNTS].sum()).reset_index()
+    scores["field"] = scores["site"].astype(str) + " " + scores["field"]
+    table = scores.pivot(index="run", columns="field", values=measure)
+    table = table.loc[scores["run"].unique(), scores["field"].unique()]
+    ax = _rows(table.index, 1, ax)
+    colours = colormaps["viridis"].with_extremes(bad=_GREY)
+    image = ax.imshow(table, colours, vmin=0, vmax=1, aspect="auto")
+    ax.set_xticks(range(table.shape[1]), table.columns, rotation=90, fontsize=8, parse_math=False)
+    ax.figure.colorbar(image, ax=ax, label=measure, pad=0.01)
     return ax
 
 
