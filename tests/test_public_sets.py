@@ -90,7 +90,7 @@ PRODUCTS = {
         "D2/gt.csv": "D1|D2\n1|0",
     },
     "notebooks": {
-        "X2.csv": "instance_id,title\na//1,TV\na//2,X230\nb//1,X230",
+        "X2.csv": "instance_id,title,brand\na//1,TV,\na//2,X230,IBM\nb//1,X230,",
         "Y2.csv": "left_instance_id,right_instance_id,label\na//1,a//2,0\nb//1,a//2,1",
     },
     "tvs": {
