@@ -1,5 +1,6 @@
 """A comparison as a table for a paper, with a caption that says what the figures rest on."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -93,7 +94,8 @@ class ResultsTable:
         """A `table` environment. It needs the package booktabs."""
         caption = self.caption.translate(str.maketrans(LATEX_ESCAPE_RULES))
         lines = [r"\begin{table}", r"\centering\small", rf"\caption{{{caption}}}"]
-        lines += [_drawn(self.cells, "latex_booktabs"), r"\end{table}", ""]
+        body = re.sub(r"(?<=[ \[])-(?=\d)", "$-$", _drawn(self.cells, "latex_booktabs"))
+        lines += [body, r"\end{table}", ""]
         return "\n".join(lines).replace("±", r"$\pm$")
 
     def __repr__(self) -> str:
