@@ -28,6 +28,7 @@ COMPARISONS = {
     "tolerance": (lambda pages: runs.TOLERANCES, "tolerance log2 k"),
     "threshold": (lambda pages: runs.THRESHOLDS, "threshold 0.5"),
     "language": (lambda pages: runs.LANGUAGE, "generic"),
+    "default-features": (lambda pages: runs.DEFAULT_WITH_FEATURES, "default"),
 }
 
 

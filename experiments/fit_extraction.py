@@ -281,13 +281,16 @@ def cross_validate(corpus, models):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "folder", type=Path, help="holds listings, no-listing, searches and details"
+        "folder",
+        nargs="?",
+        type=Path,
+        help="holds listings, no-listing, searches and details (default: download them)",
     )
     parser.add_argument("--folds", action="store_true", help="cross-validate too")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     gc.disable()  # the pages stay until the end, and the collector would only walk over them
-    corpus, models = Corpus(options.folder), []
+    corpus, models = Corpus(options.folder or labelled_pages.download()), []
     for name, judgement, make, settings in stages(corpus):
         names, *columns, folds = table(make())
         model = fit(names, *columns, settings)

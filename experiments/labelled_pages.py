@@ -16,6 +16,9 @@ from lxml import etree
 from turbohtml import Element
 
 import clustex
+from clustex.evaluation import catalogue
+from clustex.evaluation.downloads import cache_folder
+from clustex.evaluation.vints import load_vints
 from clustex.page.tree import Page
 
 NONE = -1  # the record and field of unlabelled text
@@ -42,6 +45,7 @@ class Labelled:
     names: list = field(default_factory=list)  # of the fields; none if only records are labelled
     truth: list = field(default_factory=list)  # a {name: text} for each record
     weight: float = 1.0
+    clusters: list | None = None  # of its tokens, when fitting for given features
 
     @cached_property
     def offsets(self):
@@ -146,6 +150,30 @@ def unlabelled(name, page, site=None):
     return Labelled(
         name, site or name.removesuffix("--2"), page, np.full(size, NONE), np.full(size, NONE)
     )
+
+
+def download():
+    """The cache, with the catalogue's tuning pages in it and their labels beside them."""
+    folder = cache_folder()
+    catalogue.load_real_pages(part="tuning")
+    catalogue.load_pages_without_listing(part="tuning")
+    files = {
+        f"{collection}/{entry['name']}.json": entry
+        for collection in ("listings", "no-listing")
+        for entry in catalogue.entries(collection, "tuning")
+    }
+    for name, pages, labels in catalogue.load_detail_sites():
+        files[f"details/{name}/gold.json"] = {
+            page.name: {field: [text] for field, text in record.values.items()}
+            for page, record in zip(pages, labels.records, strict=True)
+        }
+    (folder / "searches").mkdir(exist_ok=True)
+    for search in load_vints():
+        (folder / "searches" / search.page.name).write_bytes(search.page.read_bytes())
+        files[f"searches/{search.name}.json"] = search.labels.table["text"].tolist()
+    for name, labels in files.items():
+        (folder / name).write_text(json.dumps(labels), encoding="utf-8")
+    return folder
 
 
 def tuning_labels(folder):

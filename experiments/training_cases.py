@@ -168,8 +168,11 @@ def _costed(case, share, weight, if_yes=1, if_no=1):
     yield case, 0, weight * (1 - share) * if_no
 
 
-def _clusters(labelled, rng):
-    """Clusters such as a user's features might give: mostly the fields, with some confusion."""
+def _clusters(labelled, rng, share):
+    """The page's own clusters, or for a share of pages some such as a user's features might give:
+    mostly the fields, with some confusion."""
+    if labelled.clusters is not None or rng.random() >= share:
+        return labelled.clusters
     fields = labelled.field[labelled.offsets[:-1]].tolist()
     noise = rng.choice([0, 0.02, 0.1, 0.3])
     joint = {field: rng.choice([field, field, field, 0]) for field in sorted(set(fields))}
@@ -182,7 +185,7 @@ def alignment_cases(labelled, rng, size):
         return
     template.captions = learn_captions(records)
     template.make_values(records)
-    describe = Describer(labelled.page, _clusters(labelled, rng) if rng.random() < 0.3 else None)
+    describe = Describer(labelled.page, _clusters(labelled, rng, 0.3))
     slots = defaultdict(list)
     values = [(value, main_field(value, labelled)) for record in records for value in record.values]
     for value, own in values:
@@ -222,7 +225,7 @@ def merging_cases(labelled, rng, size):
     if rng.random() < 0.3:  # joins that are missed leave more for this judgement to mend
         template.joins = None
     template.make_values(records)
-    describe = Describer(labelled.page, _clusters(labelled, rng) if rng.random() < 0.15 else None)
+    describe = Describer(labelled.page, _clusters(labelled, rng, 0.15))
     template.slots = learn_slots(records, describe)
     filled = template.align(records, headers, describe).filled
     groups = merging.slot_groups(filled)

@@ -7,11 +7,12 @@ from math import log
 from sklearn.cluster import HDBSCAN, AgglomerativeClustering, KMeans
 from sklearn.mixture import GaussianMixture
 
+from clustex.clusterers.autoclass import AutoClass
 from clustex.clusterers.xmeans import XMeans
 from clustex.evaluation.baselines import DistinctRows, largest_table
 from clustex.evaluation.comparison import Options, Run
 from clustex.evaluation.examples import Example
-from clustex.page.features import Feature, select_features
+from clustex.page.features import Feature, Features, select_features
 from clustex.page.language import embedding, part_of_speech
 
 
@@ -73,9 +74,20 @@ _ADDITIONS: dict[str, Feature] = {
     "embedding, 4 components": embedding(4),
     "embedding, whole": embedding(None),
 }
-LANGUAGE: dict[str, Run] = {
-    "generic": {"features": "generic"},
-    **{f"+ {name}": {"features": ["generic", {name: f}]} for name, f in _ADDITIONS.items()},
+_WITH_ADDITIONS: dict[str, Features] = {
+    "generic": "generic",
+    **{f"+ {name}": ["generic", {name: feature}] for name, feature in _ADDITIONS.items()},
+}
+LANGUAGE: dict[str, Run] = {name: {"features": f} for name, f in _WITH_ADDITIONS.items()}
+
+# The default method takes the clusters of features as further evidence.
+DEFAULT_WITH_FEATURES: dict[str, Run] = {
+    "default": METHODS["default"],
+    **{
+        name: {"method": "structure", "features": features, "clusterer": AutoClass()}
+        for name, features in _WITH_ADDITIONS.items()
+        if name != "+ embedding, whole"
+    },
 }
 
 # With the hinted size, since a tolerance must stay under it.

@@ -135,18 +135,19 @@ def _listings(
     from clustex.structure.method import find_listings
 
     clustered = features is not None or clusterer is not None
-    clustering = partial(_clusters, features, clusterer, seed) if clustered else None
+    clustering = partial(token_clusters, features, clusterer, seed) if clustered else None
     return find_listings(page, clustering, within, example)
 
 
-def _clusters(features: Any, clusterer: Any, seed: int, page: Page) -> list[int]:
+def token_clusters(features: Any, clusterer: Any, seed: int, page: Page) -> list[int]:
     """With features and no clusterer, each distinct row of features is a cluster."""
     from clustex.page.features import feature_matrix
     from clustex.thesis.method import cluster_tokens  # imports scikit-learn
 
     matrix = feature_matrix(page, "generic" if features is None else features)
     if clusterer is None:
-        return matrix.groupby(list(matrix), sort=False).ngroup().tolist()
+        rows = matrix.groupby(list(matrix), sort=False, dropna=False, observed=True)
+        return rows.ngroup().tolist()
     return list(cluster_tokens(matrix, clusterer, seed)[1])
 
 
