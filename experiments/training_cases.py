@@ -351,7 +351,7 @@ def choice_cases(labelled, rng):
     tokens = Tokens(page)
     if not (proposals := propose(page, tokens)):
         return
-    found = choose.features(proposals, page, tokens)
+    proposals, found = choose.features(proposals, page, tokens)
     scores = [record_f(spans_of(proposal), labelled, 2) for proposal in proposals]
     for number, proposal in enumerate(proposals):
         if scores[number] > 0.4:
@@ -370,7 +370,7 @@ def listing_cases(labelled, rng):
     page = labelled.page
     tokens = Tokens(page)
     if proposals := propose(page, tokens):
-        found = choose.features(proposals, page, tokens)
+        proposals, found = choose.features(proposals, page, tokens)
         for rank, number in enumerate(
             np.argsort(-choose.log_odds(choose.is_best, found), kind="stable")[:2]
         ):

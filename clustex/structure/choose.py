@@ -21,6 +21,7 @@ from clustex.template.kinds import kind
 is_best = Judgement(WEIGHTS / "choice.json")
 is_listing = Judgement(WEIGHTS / "listing.json")
 Array = NDArray[np.float64]
+_MOST_JUDGED = 26
 _SAMPLE = 31  # records that are measured
 _LONGEST = 300  # tokens that are measured in each
 _REPEAT_POWER = 0.6  # n tokens of one cluster in a record count as n to this power
@@ -42,16 +43,19 @@ _VOCABULARY = {
 _GROUP_OF = {word: n for n, words in enumerate(_VOCABULARY.values()) for word in words.split()}
 
 
-def features(proposals: list[Proposal], page: Page, tokens: Tokens) -> dict[str, Array]:
-    """Each feature's value for every proposal."""
+def features(
+    proposals: list[Proposal], page: Page, tokens: Tokens, every: bool = False
+) -> tuple[list[Proposal], dict[str, Array]]:
+    """The proposals that explain most text, or `every` one, and each feature's value for those."""
     found = _regularity(proposals, tokens)
-    surroundings = _Surroundings(page)
-    cases = [surroundings.describe(proposal) for proposal in proposals]
-    found |= dict(
-        zip(cases[0], np.array([list(case.values()) for case in cases], float).T, strict=True)
-    )
     found |= _rivalry(proposals, found, tokens)
-    return found | {name: np.full(len(proposals), value) for name, value in _whole_page(page)}
+    kept = np.sort(np.argsort(-found["strength"], kind="stable")[: None if every else _MOST_JUDGED])
+    found = {name: values[kept] for name, values in found.items()}
+    proposals = [proposals[number] for number in kept]
+    cases = list(map(_Surroundings(page).describe, proposals))
+    matrix = np.array([list(case.values()) for case in cases], float)
+    found |= dict(zip(cases[0], matrix.T, strict=True))
+    return proposals, found | {name: np.full(len(kept), value) for name, value in _whole_page(page)}
 
 
 def log_odds(judgement: Judgement, found: dict[str, Array]) -> Array:
@@ -325,8 +329,7 @@ class _Surroundings:
             "images a record": images / len(records),
             "prices": sum(["price" in own for own in kinds]) / len(sample),
             "dates": sum(["date" in own for own in kinds]) / len(sample),
-            "captioned texts": sum([bool(_CAPTIONED(text)) for own in texts for text in own])
-            / len(sample),
+            "captioned texts": len(list(filter(_CAPTIONED, texts[len(texts) // 2]))),
             "like kinds": _alike(kinds),
             "like ends": _alike([(own[0], own[-1]) for own in kinds]),
             "like halves": sum([_halves_alike(own) for own in paths]) / len(sample),

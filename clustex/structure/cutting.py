@@ -49,6 +49,7 @@ _MARKS = (
     ";",
     ",",
 )
+_is_one_word = re.compile(r"[^\w\s]?[\d.,]+%?|[\w.-]+").fullmatch
 is_date = re.compile(DATE).match
 _COLON = re.compile(r"(?<![^\W\d])(?:[^\W\d]+ ){0,2}[^\W\d][\w-]{1,25}[:：](?!//)")
 Where = Literal["first", "last", "start", "end"]
@@ -86,6 +87,8 @@ class Candidate:
 def candidates(piece: Piece) -> Iterator[Candidate]:
     texts = [text for text in piece.texts if text]
     if len(set(texts)) < 2 or sum(map(len, texts)) > _LONGEST * len(texts):
+        return
+    if all(map(_is_one_word, texts)):
         return
     least = max(2, 0.5 * len(texts))
     captions = list(_captions(texts))

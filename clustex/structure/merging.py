@@ -3,7 +3,6 @@
 They may as two designs of it, as the items of a list, or as the pieces of one text.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
@@ -28,9 +27,8 @@ Shares = dict[object, float]
 
 
 def shares_of(things: Iterable[object]) -> Shares:
-    counts = Counter(things)
-    total = counts.total()
-    return {thing: count / total for thing, count in counts.items()}
+    own = list(things)  # a dozen at most, for which this is quicker than a Counter
+    return {thing: own.count(thing) / len(own) for thing in dict.fromkeys(own)}
 
 
 def _overlap(some: Shares, others: Shares) -> float:

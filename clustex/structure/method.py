@@ -1,6 +1,6 @@
 """The default method: propose records, choose a proposal, and learn its template."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -74,11 +74,18 @@ def _shown(page: Page, clustering: Clustering | None, least: float) -> Iterator[
     with collector_paused():
         tokens = Tokens(page)
         ranked = rank(page, tokens)
+        if ranked and ranked[0][1] < least:  # a short listing may stand beside much else
+            ranked = rank(page, tokens, every=True)
     describe = Describer(page, clustering(page) if clustering and ranked else None)
     clusters = describe.clusters or tokens.clusters.tolist()
     taken = bytearray(len(page.texts))
     found = 0
-    for proposal, odds in islice(_apart(ranked, taken), _MOST_TRIED):
+
+    def candidates() -> Iterator[tuple[Proposal, float]]:
+        yield from ranked
+        yield from rank(page, tokens, every=True)  # only for those who ask for alternatives
+
+    for proposal, odds in islice(_apart(candidates(), taken), _MOST_TRIED):
         if found == _MOST_LISTINGS or (odds < least and not found):
             break
         with collector_paused():
@@ -113,11 +120,14 @@ def _size(listing: Listing) -> int:
     return sum(min(len(text), 100) for text in texts if " " in text or len(text) < 20)
 
 
-def rank(page: Page, tokens: Tokens) -> list[tuple[Proposal, float]]:
-    """The proposals, best first, each with the log odds that it is a listing at all."""
+def rank(page: Page, tokens: Tokens, every: bool = False) -> list[tuple[Proposal, float]]:
+    """The proposals, best first, each with the log odds that it is a listing at all.
+
+    Unless `every` one is wanted, those with too little text to win are left out.
+    """
     if not (proposals := propose(page, tokens)):
         return []
-    features = choose.features(proposals, page, tokens)
+    proposals, features = choose.features(proposals, page, tokens, every)
     odds = choose.log_odds(choose.is_listing, features)
     odds[choose.is_evident(features)] += _EVIDENT
     # The best of a page's proposals may be its menu, which the second judgement knows for one.
@@ -127,7 +137,7 @@ def rank(page: Page, tokens: Tokens) -> list[tuple[Proposal, float]]:
 
 
 def _apart(
-    ranked: list[tuple[Proposal, float]], taken: bytearray
+    ranked: Iterable[tuple[Proposal, float]], taken: bytearray
 ) -> Iterator[tuple[Proposal, float]]:
     for proposal, odds in ranked:
         if not any(1 in taken[record[0].start : record[-1].end] for record in proposal.records):

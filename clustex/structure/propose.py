@@ -115,7 +115,7 @@ def _from_elements(group: list[Node], page: Page, tokens: Tokens) -> Iterator[Pr
     parts: dict[tuple, tuple[Test | None, list[Node]]] = {_extent(group): (None, group)}
     tests = subgroups(group, page) if len(group) > FEWEST else {}
     for part in tests.items():
-        if len(part[1]) >= FEWEST:
+        if FEWEST <= len(part[1]) < len(group):
             parts.setdefault(_extent(part[1]), part)
     titles = {
         node: test[1] for test, nodes in tests.items() if test[0] == "header" for node in nodes
@@ -185,8 +185,8 @@ def _followers(records: list[Nodes]) -> tuple[frozenset[str], int]:
 def _across_paths(page: Page, tokens: Tokens, least: float) -> Iterator[Proposal]:
     """Elements of one class at several depths, as featured and ordinary records often are."""
     by_class = defaultdict(list)
-    for node in page.elements:
-        if node.classes and node.end - node.start > 1 and node.tag not in CELLS:
+    for node in [node for node in page.elements if node.classes and node.end - node.start > 1]:
+        if node.tag not in CELLS:
             by_class[node.tag, lasting_classes(node.classes)[:1]].append(node)
     found = []
     for (_, names), nodes in by_class.items():

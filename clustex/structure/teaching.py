@@ -123,7 +123,8 @@ def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
     around = {node.path for at in text.places(example)[:5] for node in page.tokens[at].ancestors()}
     if not (proposals := propose(page, tokens, around)):
         return
-    odds = choose.log_odds(choose.is_best, choose.features(proposals, page, tokens))
+    proposals, features = choose.features(proposals, page, tokens, every=True)
+    odds = choose.log_odds(choose.is_best, features)
     merits = {}
     for number, proposal in enumerate(proposals):
         if best := text.best_of(example, [(own[0].start, own[-1].end) for own in proposal.records]):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from clustex.page.tree import Node, Page
@@ -14,28 +15,33 @@ Trait: TypeAlias = Literal[
 ]
 Test: TypeAlias = tuple[Trait, str]
 _LEVELS = 8  # of ancestors that may set elements apart
+_start = attrgetter("start")
 _PERIODS = (2, 3, 4, 5, 6)
 
 
 def subgroups(nodes: list[Node], page: Page) -> dict[Test, list[Node]]:
     """The nodes that pass each test. Tests that hold best on other pages come first."""
     found: dict[Test, list[Node]] = {}
-    by_classes, by_parent = defaultdict(list), defaultdict(list)
+    by_classes, by_parent, by_look = defaultdict(list), defaultdict(list), defaultdict(list)
+    tokens, texts, carried = page.tokens, page.texts, page.carried
     for node in nodes:
+        start, text = node.start, texts[node.start]
+        width = len(node.children) + len(carried.get(node, ())) if node.tag == "tr" else 0
+        first = text if text[-1] == ":" else "a" if text[0].isalpha() else text[0]
+        by_look[width, node.path, tokens[start].path, node.end - start > 1, first].append(node)
         by_classes[node.classes].append(node)
         by_parent[node.parent].append(node)
     for classes, own in by_classes.items():
         for name in dict.fromkeys(lasting_classes(classes)):
             found.setdefault(("class", name), []).extend(own)
-    if len(by_classes) > 1:
-        for own in found.values():
-            own.sort(key=_start)
     for parent, own in by_parent.items():
         for test in dict.fromkeys(_surroundings(parent, len(own), page)):
             found.setdefault(test, []).extend(own)
-    for node in nodes:
-        for test in _looks(node, page):
-            found.setdefault(test, []).append(node)
+    for look, own in by_look.items():
+        for test in _looks(look, page):
+            found.setdefault(test, []).extend(own)
+    for own in found.values():
+        own.sort(key=_start)
     for number, own in enumerate(by_parent.values(), 1):
         found["parent", str(number)] = own
     if period := _period(max(by_parent.values(), key=len), page):
@@ -59,10 +65,6 @@ def passing(nodes: list[Node], test: Test, page: Page) -> list[Node]:
     return subgroups(nodes, page).get(test, []) if nodes else []
 
 
-def _start(node: Node) -> int:
-    return node.start
-
-
 def _surroundings(parent: Node, count: int, page: Page) -> Iterator[Test]:
     if parent.tag in ("tbody", "thead"):
         rows = header_rows(table_of(parent.children[0]), page)
@@ -76,13 +78,13 @@ def _surroundings(parent: Node, count: int, page: Page) -> Iterator[Test]:
         parent = parent.parent
 
 
-def _looks(node: Node, page: Page) -> Iterator[Test]:
-    token, text = page.tokens[node.start], page.texts[node.start]
-    if node.tag == "tr":
-        yield "width", str(len(node.children) + len(page.carried.get(node, ())))
-    opening = page.tag_paths[token.path][len(page.tag_paths[node.path]) + 3 :] or "text"
+def _looks(look: tuple[int, int, int, bool, str], page: Page) -> Iterator[Test]:
+    width, path, first_path, several, text = look
+    if width:
+        yield "width", str(width)
+    opening = page.tag_paths[first_path][len(page.tag_paths[path]) + 3 :] or "text"
     yield "opening", opening
-    if node.end - node.start > 1:
+    if several:
         yield "opening", f"{opening} and more"
     if text[-1] == ":" and len(text) < SHORT:
         yield "first text", text

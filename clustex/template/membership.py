@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 from math import log2
 from statistics import fmean, median
 
@@ -17,7 +18,7 @@ from clustex.template.records import Record
 from clustex.template.totals import totals
 
 is_record = Judgement(WEIGHTS / "membership.json")
-_SAMPLE = 200
+_SAMPLE = 100
 _THRESHOLD = -0.3
 _HEADER_REACH = 4  # lines at the top that may be a title or header
 Shares = dict[str, float]
@@ -56,7 +57,7 @@ class Outline(Struct, dict=True, forbid_unknown_fields=True):
 
 def marks_of(record: Record, page: Page) -> Marks:
     values, first = record.values, record.nodes[0]
-    return {
+    record.marks = record.marks or {
         "tags": [value.path.tags for value in values],
         "style": [value.path.style for value in values],
         "blocks": [value.path.blocks for value in values],
@@ -69,6 +70,7 @@ def marks_of(record: Record, page: Page) -> Marks:
             f"{len(first.children)} cells" if first.tag == "tr" else first.tag,
         ],
     }
+    return record.marks
 
 
 def outline_of(records: list[Record], page: Page) -> Outline:
@@ -76,7 +78,7 @@ def outline_of(records: list[Record], page: Page) -> Outline:
     each = [marks_of(record, page) for record in records]
     shares = {}
     for sort in each[0]:
-        counts = Counter(mark for marks in each for mark in dict.fromkeys(marks[sort]))
+        counts = Counter(chain.from_iterable([dict.fromkeys(marks[sort]) for marks in each]))
         shares[sort] = {mark: round(n / len(each), 3) for mark, n in counts.most_common(150)}
     values = [value for record in records for value in record.values]
     outline = Outline(

@@ -54,7 +54,7 @@ class Value:
 class Record:
     """Neighbouring siblings in the page, and their values."""
 
-    __slots__ = ("columns", "end", "is_total", "nodes", "start", "values")
+    __slots__ = ("columns", "end", "is_total", "marks", "nodes", "start", "values")
 
     def __init__(
         self, nodes: list[Node], values: list[Value], columns: Mapping[int, Column] | None = None
@@ -62,6 +62,7 @@ class Record:
         self.nodes = nodes
         self.columns = columns or {}  # a row's columns that stand elsewhere in the template
         self.is_total = False
+        self.marks: dict[str, list[str]] = {}  # as membership sees its tokens
         self.values = values
         self.start = nodes[0].start
         self.end = nodes[-1].end
