@@ -181,7 +181,7 @@ def stages(corpus):
         "choice",
         choose.is_best,
         lambda: corpus.of_records(cases.choice_cases, *corpus.shortened[0]),
-        {"trees": 250, "depth": 5},
+        {"trees": 300, "depth": 5, "max_features": 0.2},
     )
     yield (
         "listing",

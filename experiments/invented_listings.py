@@ -443,7 +443,7 @@ def listing(seed, source=None):
 def idiomatic_listing(seed):
     """A page whose records are written in common idioms."""
     rng = random.Random(f"idioms {seed}")
-    names, rows = invented_idioms.records(rng, rng.choice([3, 4, 5, 6, 8, 10, 10, 15, 20]))
+    names, rows = invented_idioms.records(rng, rng.choice([2, 3, 4, 5, 6, 8, 10, 10, 15, 20]))
     around, each = rng.choice([
         ("<div>{}</div>", "<div>{}</div>"),
         ("<div class=results>{}</div>", "<div class=item>{}</div>"),
@@ -453,7 +453,7 @@ def idiomatic_listing(seed):
         ("<table>{}</table>", "<tr><td>{}"),
         ("<div>{}</div>", "{}<hr>"),
     ])  # fmt: skip
-    for place in rng.sample([0, 2, len(rows)], rng.choice([0, 0, 1, 1, 2])):
+    for place in rng.sample([0, 2, len(rows)], rng.choice([0, 0, 1, 1, 2]) * (len(rows) > 2)):
         rows.insert(place, _stray(rng))
     body = around.format("".join(map(each.format, rows)))
     if len(names) in (2, 3) and len(rows) > 7 and rng.random() < 0.5:  # records inside records

@@ -93,6 +93,7 @@ def test_a_firm_called_total_is_a_record():
         each(CARD, ROWS[:3]).removesuffix("</div>") + each(CARD, ROWS[3:]),
         each(CARD.removesuffix("</div>")),
         each(BARE, ROWS[:2]).removesuffix("</div>") + each(BARE, ROWS[2:]),
+        f"<div style='visibility: hidden'>{HEAD}{each(ROW)}</table></div>",
         each("<font size=2><a href=/{i}>{n}</a> {p}<br>"),
         "<ul>" + each("<li><font size=2><b>{n}</b> {p}"),
         each(f"<x-card><template shadowrootmode=open>{CARD}</template></x-card>"),
@@ -100,7 +101,7 @@ def test_a_firm_called_total_is_a_record():
     ids=[
         "a th in a row", "a first th", "paged rows", "collapsed rows", "hidden duplicates",
         "hidden blank", "collapsed cards", "backface", "unclosed card", "no card closed",
-        "unclosed bare card", "unclosed font", "font in items", "shadow roots",
+        "unclosed bare card", "waiting table", "unclosed font", "font in items", "shadow roots",
     ],
 )  # fmt: skip
 def test_each_record_comes_once(html):

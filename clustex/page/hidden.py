@@ -19,6 +19,7 @@ Shape = tuple[str, ...]
 def remove_hidden(document: Document) -> None:
     """Remove what `hidden` or a `style` attribute hides, and the copies that style sheets hide."""
     marked = [element for element in document.select(_MARKED) if _is_hidden(element)]
+    marked = [element for element in marked if not _awaits_a_script(element)]
     records = _Records(marked)
     for element in marked:
         if records.are_in(element, _RECORD_DEPTH):
@@ -41,6 +42,12 @@ def _hides(style: StyleDeclaration) -> bool:
 
 def _is_hidden(element: Element) -> bool:
     return element.attr("hidden") is not None or _hides(_style(element))
+
+
+def _awaits_a_script(element: Element) -> bool:
+    """The page's main part, or a table that keeps its room, is hidden only until a script runs."""
+    keeps_room = _style(element).get("visibility") == "hidden"
+    return bool(element.select_one("h1, main, tr + tr + tr" if keeps_room else "main"))
 
 
 def _children(element: Element) -> list[Element]:
