@@ -112,6 +112,16 @@ class Corpus:
         return short, empty
 
     @cached_property
+    def moved(self):
+        """Real listings, whole or shortened, each in the place of another site's of its fold."""
+        found = []
+        for page in [*self.real, *self.shortened[0][::2]]:
+            hosts = [own for own in self.real if fold_of(own.site) == fold_of(page.site)]
+            if moved := page.moved_into(cases.seeded(page, f"host {len(page.text)}").choice(hosts)):
+                found.append(self._lighter(moved, 0.4))
+        return found
+
+    @cached_property
     def without_listing(self):
         made = [
             labelled_pages.unlabelled(f"invented other {n}", invented_listings.other_page(n))
@@ -180,14 +190,18 @@ def stages(corpus):
     yield (
         "choice",
         choose.is_best,
-        lambda: corpus.of_records(cases.choice_cases, *corpus.shortened[0]),
+        lambda: corpus.of_records(cases.choice_cases, *corpus.shortened[0], *corpus.moved),
         {"trees": 300, "depth": 5, "max_features": 0.2},
     )
     yield (
         "listing",
         choose.is_listing,
         lambda: corpus.of_records(
-            cases.listing_cases, *corpus.shortened[0], *corpus.shortened[1], *corpus.without_listing
+            cases.listing_cases,
+            *corpus.shortened[0],
+            *corpus.shortened[1],
+            *corpus.moved,
+            *corpus.without_listing,
         ),
         {"trees": 200},
     )

@@ -115,6 +115,25 @@ class Labelled:
         record[old], own_field[old] = self.record, self.field
         return replace(self, page=page, record=record, field=own_field)
 
+    def moved_into(self, other):
+        """This page's listing in the place of another page's, among that one's menus and margins."""
+        page = Page(other.page.html, self.name)
+        ours, theirs = _holder(self.page, self.spans), _holder(page, other.spans)
+        if not (ours and theirs):
+            return None
+        theirs.element.insert_adjacent_html("beforebegin", ours.element.html)
+        theirs.element.extract()
+        start, end = self.offsets[ours.start], self.offsets[ours.end]
+        margins = other.offsets[theirs.start], len(other.text) - other.offsets[theirs.end]
+        record, own_field = (
+            np.pad(own[start:end], margins, constant_values=NONE)
+            for own in (self.record, self.field)
+        )
+        moved = replace(
+            self, page=Page(page.document.html, self.name), record=record, field=own_field
+        )
+        return moved if len(moved.text) == len(record) else None
+
     def without(self, spans):
         """The page with the elements and text inside these spans of tokens removed."""
         page = Page(self.page.html, self.name)
@@ -143,6 +162,15 @@ class Labelled:
             field=self.field[kept],
         )
         return less if len(less.text) == kept.sum() else None
+
+
+def _holder(page, spans):
+    """The smallest element around these tokens that can stand anywhere, if it is not the body."""
+    around = page.tokens[spans[0][0]].ancestors() if spans else ()
+    whole = (node for node in around if node.end >= spans[-1][1])
+    return next(
+        (node for node in whole if node.tag in ("div", "dl", "ol", "section", "table", "ul")), None
+    )
 
 
 def unlabelled(name, page, site=None):
