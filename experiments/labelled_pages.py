@@ -116,7 +116,7 @@ class Labelled:
         return replace(self, page=page, record=record, field=own_field)
 
     def moved_into(self, other):
-        """This page's listing in the place of another page's, among that one's menus and margins."""
+        """This page's listing in the place of another page's, among that one's menus."""
         page = Page(other.page.html, self.name)
         ours, theirs = _holder(self.page, self.spans), _holder(page, other.spans)
         if not (ours and theirs):

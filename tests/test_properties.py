@@ -1,5 +1,6 @@
 """Whatever the markup, the default method gives page text in a table, or a ClusTexError."""
 
+import re
 from collections import Counter
 from html import escape
 
@@ -122,3 +123,33 @@ def test_nesting_past_the_parsers_depth_loses_no_text(opening):
     assert clustex.parse(html=html).texts[-1].endswith("innermost")
     result = attempt(html)
     assert result is None or str(result.rule)
+
+
+CARD = (
+    '<div class="card"><h3>Item {n}x</h3><span class="price">${n}.50</span><p>Made in {n}</p></div>'
+)
+
+
+TAGS_OF_CARD = re.findall("</?[^>]+>", CARD)
+BOXED = pytest.mark.xfail(reason="the cards before a stray opening tag are lost", strict=True)
+
+
+@pytest.mark.parametrize(
+    ("tag", "copies"),
+    [
+        *((tag, copies) for tag in TAGS_OF_CARD[1:] for copies in (0, 2)),
+        pytest.param(TAGS_OF_CARD[0], 2, marks=BOXED),
+    ],
+)
+@pytest.mark.filterwarnings("ignore")
+def test_a_damaged_card_costs_no_record_in_silence(tag, copies):
+    whole = [CARD.format(n=n) for n in range(12)]
+    wrapper = clustex.extract(html=f"<main>{''.join(whole)}</main>").wrapper
+    for number in (0, 1, 6, 11):
+        cards = [
+            card.replace(tag, tag * copies) if n == number else card for n, card in enumerate(whole)
+        ]
+        html = f"<main>{''.join(cards)}</main>"
+        for result in (clustex.extract(html=html), wrapper.apply(html=html)):
+            text = result.records.to_csv() + " ".join(result.notes)
+            assert [n for n in range(12) if f"Item {n}x" not in text] == []

@@ -273,3 +273,15 @@ def test_a_comparison_gives_a_row_for_each_column():
     table = read(f"<table>{rows}</table>")
     assert columns(table) == list(features.values())
     assert list(table)[1:] == ["price", "height", "weight", "made_in"]
+
+
+def test_unclosed_tags_past_the_parsers_depth_are_reported():
+    with pytest.warns(UserWarning, match="nest over 500 deep"):
+        assert (
+            len(clustex.extract(html=each(CARD.removesuffix("</div>"), ROWS * 100)).records) > 500
+        )
+
+
+def test_half_an_emoji_in_json_costs_only_itself():
+    items = json.dumps([{"name": f"{n} \ud83d", "price": p} for n, p, *_ in ROWS])
+    assert_has(read(f"<script type=application/json>{items}</script>"), PRICES)

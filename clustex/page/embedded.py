@@ -30,7 +30,7 @@ def embedded(page: Page, source: Source) -> Page:
         comments = (getattr(node, "data", "") for node in page.document.xpath("//comment()"))  # type: ignore[union-attr]
         html = "".join(f"<section>{text}</section>" for text in comments if text.count("</") > 5)
     else:
-        html = "".join(_tables(page))
+        html = "".join(_tables(page)).encode(errors="replace").decode()  # JSON may halve an emoji
     return Page(html, page.name, page.base_url or None)
 
 
@@ -89,15 +89,14 @@ def _row(item: dict[str, Any]) -> dict[str, list[str]]:
         if isinstance(value, dict):
             for key, own in value.items() if len(keys) < _DEEPEST else ():
                 if not key.startswith(("@", "__")):
-                    add(keys if key in ("item", "node") else (*keys, key), own)
+                    add((*keys, key), own)
         elif isinstance(value, list):
             for own in value:
                 if not isinstance(own, list):
                     add(keys, own)
         elif value not in (None, ""):
-            row[" ".join(keys) or "item"].append(
-                value if isinstance(value, str) else json.dumps(value)
-            )
+            name = " ".join(key for key in keys if key not in ("item", "node")) or "item"
+            row[name].append(value if isinstance(value, str) else json.dumps(value))
 
     add((), item)
     return row

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 
 from turbohtml import Document, Element, SelectorSyntaxError
 from turbohtml.cssom import StyleDeclaration, StyleSheet, computed_style
@@ -13,6 +14,7 @@ _MARKED = 'body :is([hidden], [style*="none" i], [style*="hidden" i])'
 _WORDS = re.compile(r"\w+").findall
 _REACH = 4  # levels between a hidden copy and the element that holds the original too
 _RECORD_DEPTH = 3  # levels between a hidden box and the records in it
+_MOST_RULES = 300
 Shape = tuple[str, ...]
 
 
@@ -29,7 +31,9 @@ def remove_hidden(document: Document) -> None:
             element.clear()  # it still takes up its column
         else:
             element.extract()
-    _remove_copies(_hidden_by_rules(document))
+    with suppress(RecursionError, ValueError):  # from rules that are too costly to match
+        records = _Records(by_rules := _hidden_by_rules(document))
+        _remove_copies([element for element in by_rules if not records.are_in(element, 1)])
 
 
 def _style(element: Element) -> StyleDeclaration:
@@ -83,7 +87,7 @@ class _Records:
 
     def are_in(self, element: Element, depth: int, box: Element | None = None) -> bool:
         box = box or element.parent  # type: ignore[assignment]
-        if not isinstance(box, Element) or len(list(zip(range(2), element.stripped_strings))) < 2:  # noqa: B905
+        if not isinstance(box, Element) or len(list(islice(element.stripped_strings, 2))) < 2:
             return False
         text = "".join(element.text.split())
         others = self._near(box, element.tag).get(_shape(element), ())
@@ -96,7 +100,8 @@ def _hidden_by_rules(document: Document) -> list[Element]:
     sheets = (style.text for style in document.select("style"))
     rules = (rule for text in sheets if "none" in text for rule in StyleSheet(text).rules)
     found: dict[Element, None] = {}
-    for selector in {rule.selector_text: None for rule in rules if _hides(rule.style)}:
+    selectors = dict.fromkeys(rule.selector_text for rule in rules if _hides(rule.style))
+    for selector in islice(selectors, _MOST_RULES):
         with suppress(SelectorSyntaxError):  # as browsers do
             found |= dict.fromkeys(document.select(selector))
     return list(found)
@@ -108,7 +113,7 @@ def _remove_copies(hidden: list[Element]) -> None:
         lambda element: Counter(w.lstrip("0") for s in element.strings for w in _WORDS(s))
     )
     for element in hidden:
-        around = [own for own, _ in zip(element.ancestors, range(_REACH), strict=False)]
+        around = list(islice(element.ancestors, _REACH))
         if not (own := words(element).copy()) or not around or element.tag in ("body", "td", "th"):
             continue
         # Within a record, a copy's original is nearer than the next record's values are.

@@ -48,6 +48,8 @@ def as_html(text: str) -> str:
 
 def damage(page: Page) -> list[str]:
     """Notes on signs that the page is not whole."""
+    if page.is_flattened:
+        return ["its tags nest over 500 deep, as if never closed, so later records may be lost"]
     html = page.html
     if _PAGE_END.search(html, max(len(html) - 2000, 0)) or _PAGE_END.search(html):
         return []

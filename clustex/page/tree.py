@@ -29,6 +29,7 @@ _NOT_TEXT = frozenset({
     "audio", "canvas", "datalist", "iframe", "link", "meta", "noembed", "noscript", "rp", "script",
     "select", "source", "style", "svg", "template", "textarea", "video",
 })  # fmt: skip
+_DEEPEST = 508  # near 512, past which the parser makes elements siblings
 PREFORMATTED = frozenset({"listing", "plaintext", "pre", "xmp"})
 _MEANINGS = ("itemprop", "data-testid", "data-test", "data-qa", "data-cy")
 _NOT_IN_ADDRESSES = str.maketrans("", "", "\t\n\r")  # browsers drop these
@@ -89,6 +90,7 @@ class Page:
         _mark_line_ends(self.document)
         assert self.document.root is not None  # an HTML5 parser always makes one
         self._read([self.document], self.document.root)
+        self.is_flattened = any(path.count(">") > _DEEPEST for path in self.tag_paths)
         if unnest(self) or turn_comparisons(self):
             self._read([self.document], self.document.root)
 

@@ -25,8 +25,8 @@ Clustering = Callable[[Page], Sequence[int]]  # a number for each token
 _MOST_LISTINGS = 10
 _MOST_TRIED = 30
 _THRESHOLD = 0.1  # the log odds that a page's main listing must have
-_EVIDENT = 4.0  # log odds
 _ALTERNATIVE = -3.0  # and its others
+_EVIDENT = 4.0  # what plain regularity adds
 
 
 def find_listings(

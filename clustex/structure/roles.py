@@ -16,7 +16,8 @@ from clustex.template.records import LINE, Value
 
 is_data = Judgement(WEIGHTS / "roles.json")
 _THRESHOLD = -2.0  # to lose a field is worse than to keep a button
-_ON_EVERY_PAGE = 1.0  # but a text that whole pages share is the site's own
+_COPY = 0.5  # but with a copy nothing is lost
+_ON_EVERY_PAGE = 1.0  # and a text that whole pages share is the site's own
 _SAMPLE = 400
 _HIDDEN = frozenset({"hidden", "hide", "mobile", "only", "offscreen", "reader", "sr", "tooltip"})
 _ACTIONS = frozenset(
@@ -203,9 +204,9 @@ def evident(case: dict[str, float], in_listing: bool) -> bool | None:
 def data_columns(drafts: list[Draft], size: int, page: Page) -> list[Draft]:
     """The drafts that are data. Whatever varies, and is no copy, is."""
     cases = dict(doubtful(drafts, size, page))
-    least = _THRESHOLD if page.html else _ON_EVERY_PAGE
     junk = set()
     for (draft, case), odds in zip(cases.items(), is_data(list(cases.values())), strict=True):
+        least = _ON_EVERY_PAGE if not page.html else _THRESHOLD if case["constant"] else _COPY
         if (verdict := evident(case, bool(page.html))) is False or (not verdict and odds <= least):
             junk.add(draft)
     return [draft for draft in drafts if draft not in junk]

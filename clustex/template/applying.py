@@ -14,7 +14,7 @@ from clustex.table.listing import Column, Listing
 from clustex.template.alignment import block_of
 from clustex.template.fields import Aligned, Text
 from clustex.template.headers import titles_of
-from clustex.template.kinds import WORDY, kind, wording
+from clustex.template.kinds import WORDY, has_digit, kind, wording
 from clustex.template.landmarks import record_checksum
 from clustex.template.membership import marks_of, outline_of, sift
 from clustex.template.records import Record, Value
@@ -42,16 +42,26 @@ class Reading:
         columns = [Column(own.name, own.cells(self.aligned)) for own in self.template.fields]
         if clusters is None:
             clusters = [token.path for token in self.aligned.page.tokens]
-        page = self.aligned.page
-        sums = [page.text(own.start, own.end)[:60] for own in self.skipped if _is_total(own)]
-        notes = (
-            [f"left out {len(sums)} total{'s' * (len(sums) > 1)}, such as {sums[0]!r}"]
-            if sums
-            else []
-        )
-        return Listing(
-            len(self.aligned.records), columns, self.template, clusters, page=page, notes=notes
-        )
+        size, page = len(self.aligned.records), self.aligned.page
+        return Listing(size, columns, self.template, clusters, page=page, notes=self._omissions())
+
+    def _omissions(self) -> list[str]:
+        """Remarks on totals, and on what has the records' class and size but was left out."""
+        page, usual = self.aligned.page, self.aligned.records[len(self.aligned.records) // 2]
+        classes, size = usual.nodes[0].classes, len(usual.values)
+        sums = list(filter(_is_total, self.skipped))
+        odd = [
+            record
+            for record in self.skipped
+            if classes and record.nodes[0].classes == classes and not _is_total(record)
+            and len(record.values) >= max(size - 1, 2)
+            and any(has_digit(v.text) for v in record.values)
+        ]  # fmt: skip
+        return [
+            f"left out {len(own)} {noun}{'s' * (len(own) > 1)}, such as {_opening(own[0], page)!r}"
+            for noun, own in (("total", sums), ("odd record", odd))
+            if own
+        ]
 
     def new_fields(self) -> list[list[Value]]:
         """The values that fit no slot, by their place."""
@@ -83,7 +93,7 @@ class Reading:
                 if others:
                     notes.append(f"left out {others[0][:60]!r}, where {next(iter(known))!r} stood")
         if alike := _lookalikes(self.skipped, template, page):
-            example = page.text(alike[0].start, alike[0].end)[:60]
+            example = _opening(alike[0], page)
             notes.append(f"left out {len(alike)} that look like records, such as {example!r}")
         return notes
 
@@ -108,6 +118,10 @@ def _lookalikes(skipped: list[Record], template: Template, page: Page) -> list[R
         and not _is_total(record)
         and record_checksum(record, page) not in template.landmarks.skipped
     ]
+
+
+def _opening(record: Record, page: Page) -> str:
+    return page.text(record.start, min(record.end, record.start + 20))[:60]
 
 
 def _is_total(record: Record) -> bool:
