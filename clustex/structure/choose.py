@@ -63,17 +63,27 @@ def log_odds(judgement: Judgement, found: dict[str, Array]) -> Array:
 
 
 def is_evident(found: dict[str, Array]) -> NDArray[np.bool_]:
-    """Regular records that are all there is to a page, or much of it and under a header."""
-    share = found["share of the page"]
-    regular = (
-        (found["explained"] > 0.9)
-        & (found["varied core fields"] > 0)
-        & (found["tokens a record"] > 1.9)
-    )
-    alone = (share > 0.85) & (found["token length"] < 40)
-    return (
-        regular & (found["records"] > 2) & (alone | ((share > 0.3) & (found["under a header"] > 0)))
-    )
+    """Regular records that are all a page has besides links, or much of it and under a header."""
+    regular = (found["coverage"] > 0.85) & (found["tokens a record"] > 1.9) & (found["records"] > 2)
+    alone = (found["share of unlinked text"] > 0.7) & (found["token length"] < 40)
+    headed = (found["share of the page"] > 0.3) & (found["under a header"] > 0)
+    return regular & (found["varied core fields"] > 0) & (alone | headed)
+
+
+def corrected(best: int, proposals: list[Proposal], found: dict[str, Array], odds: Array) -> int:
+    """In place of the winner: full records inside its own, or else elements that add a field."""
+    starts = np.array([own.records[0][0].start for own in proposals])
+    ends = np.array([own.records[-1][-1].end for own in proposals])
+    records, weight, fields = (found[n] for n in ("records", "weight", "varied core fields"))
+    inner = (starts >= starts[best]) & (ends <= ends[best]) & (weight > 0.7 * weight[best])
+    inner &= (records > 2.2 * records[best]) & (found["single core fields"] > 2) & (odds > 0)
+    inner &= (found["repeated openings"] < 0.3) & (found["coverage"] > 0.8)
+    around = (starts <= starts[best]) & (ends >= ends[best])
+    around &= (records == records[best]) & (fields > fields[best])
+    for others in (inner, around):
+        if (others := others & (found["cut"] == _CUTS["element"])).any():
+            return int(np.argmax(others * found["strength"]))
+    return best
 
 
 def _regularity(proposals: list[Proposal], tokens: Tokens) -> dict[str, Array]:

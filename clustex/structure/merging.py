@@ -206,6 +206,8 @@ def features(
 def evident(case: dict[str, float]) -> bool | None:
     """The verdict where markup settles it."""
     if not case["first with second"]:  # two designs of a field fill each other's gaps
+        if case["captions"] == 2 and case["same caption"]:
+            return True
         alike = (
             min(case["kinds shared"], case["same before"], case["same after"]) > 0.5
             or case["prices"] > 0.9

@@ -24,7 +24,7 @@ from clustex.template.traits import Describer
 Clustering = Callable[[Page], Sequence[int]]  # a number for each token
 _MOST_LISTINGS = 10
 _MOST_TRIED = 30
-_THRESHOLD = 0.1  # the log odds that a page's main listing must have
+_THRESHOLD = 0.2  # the log odds that a page's main listing must have
 _ALTERNATIVE = -3.0  # and its others
 _EVIDENT = 4.0  # what plain regularity adds
 
@@ -132,6 +132,9 @@ def rank(page: Page, tokens: Tokens, every: bool = False) -> list[tuple[Proposal
     odds[choose.is_evident(features)] += _EVIDENT
     # The best of a page's proposals may be its menu, which the second judgement knows for one.
     merits = choose.log_odds(choose.is_best, features) + np.minimum(odds, 1) / 2
+    best = int(merits.argmax())
+    winner = choose.corrected(best, proposals, features, odds)
+    merits[winner], odds[winner] = np.inf, max(odds[winner], odds[best])
     order = np.argsort(-merits, kind="stable")
     return [(proposals[number], odds[number]) for number in order]
 

@@ -80,13 +80,23 @@ def propose(page: Page, tokens: Tokens, wanted: Container[int] = ()) -> list[Pro
             seen.add(key)
             for proposal in _from_elements(group, page, tokens):
                 proposals.setdefault(_spans(proposal), proposal)
+    starts = {_edges(own): len(own.records) for own in proposals.values() if own.cut == "run"}
     for proposal in [*_across_paths(page, tokens, least), *_from_breaks(page, tokens, least)]:
-        proposals.setdefault(_spans(proposal), proposal)
+        # Where nearly every line starts a run, the other lines go on from those before them.
+        if not (
+            proposal.cut == "line"
+            and 0.85 < starts.get(_edges(proposal), 0) / len(proposal.records) < 1
+        ):
+            proposals.setdefault(_spans(proposal), proposal)
     return list(proposals.values())
 
 
 def _extent(nodes: list[Node]) -> tuple[int, ...]:
     return len(nodes), sum([node.start for node in nodes]), sum([node.end for node in nodes])
+
+
+def _edges(proposal: Proposal) -> tuple[int, int]:
+    return proposal.records[0][0].start, proposal.records[-1][-1].end
 
 
 def _spans(proposal: Proposal) -> tuple[int, ...]:

@@ -132,6 +132,14 @@ def features(record: Record, outline: Outline, place: int, repeats: bool, page: 
 
 def evident(case: Shares) -> bool | None:
     """A header has short words where all the rest have numbers. A record may only lack fields."""
+    plain = case["short words only"] and not case["linked"] + case["titled"]
+    if (
+        plain
+        and case["place"] > 0
+        and case["values"] == 1 < case["usual values"] - 1
+        and case["digits' regularity"] > 0.95
+    ):
+        return False  # a closing remark
     if case["words for numbers"] > 0.6 and case["short words only"] and not case["linked"]:
         if case["place"] < 0 and case["digits' regularity"] > 0.85 and case["records"] > 3:
             return False
@@ -193,7 +201,9 @@ def sift(records: list[Record], outline: Outline, page: Page) -> tuple[list[Reco
     for record in totals(records):
         record.is_total = True
     headers = [
-        n for n, place in enumerate(places[:_HEADER_REACH]) if evident(shapes[place]) is False
+        n
+        for n, place in enumerate(places[:_HEADER_REACH])
+        if shapes[place]["place"] < 0 and evident(shapes[place]) is False
     ]
     kept: list[Record] = []
     rest: list[Record] = []
