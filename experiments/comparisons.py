@@ -1,6 +1,7 @@
 """Run the published comparisons on one set of pages, print their tables and store their scores."""
 
 import argparse
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -44,6 +45,7 @@ def store(scores: pd.DataFrame, pages: str, name: str, against: str) -> None:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", UserWarning)  # a result's notes quote its page
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", choices=PAGES)
     parser.add_argument("comparisons", nargs="+", choices=COMPARISONS)

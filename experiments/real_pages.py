@@ -6,6 +6,7 @@ default method when it must find each page's encoding itself.
 """
 
 import argparse
+import warnings
 
 from comparisons import store
 
@@ -19,6 +20,7 @@ RUNS = METHODS | BASELINES | {"untold": lambda example: clustex.extract(example.
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", UserWarning)  # a result's notes quote its page
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", help="the pages as NAME.html (default: download them)")
     parser.add_argument("--part", choices=PARTS, help="only these pages")

@@ -59,6 +59,7 @@ def _using(models):
 
 
 def main():
+    warnings.simplefilter("ignore", UserWarning)  # a result's notes quote its page
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="as for fit_extraction.py")
     folder = parser.parse_args().folder

@@ -24,7 +24,7 @@ def largest_table(page: Example) -> pd.DataFrame:
     as_text: dict[str, Any] = {"converters": _EveryColumn(), "thousands": None}
     try:
         tables = pd.read_html(StringIO(page.html), flavor="lxml", keep_default_na=False, **as_text)
-    except ValueError:
+    except (ValueError, IndexError):  # pandas raises the second for some malformed tables
         tables = []
     if not tables:
         raise NoListingError(f"pandas finds no table in {page.name}")
