@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 
 import pandas as pd
 import pytest
+from browserless import act, upload
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,8 +12,9 @@ import clustex
 from clustex import ClusTexError
 from clustex.notebook import subject as subjects
 from clustex.notebook.explorer import STAGES
-from clustex.notebook.page_markup import PageMarkup, Paint
+from clustex.notebook.page_markup import Ink, PageMarkup, Paint
 from clustex.notebook.settings import CLUSTERERS
+from clustex.notebook.stages import show_stage
 from clustex.page.tree import Page
 
 CODES = [f"CS {100 + 7 * n}" for n in range(12)]
@@ -32,16 +34,6 @@ def page(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "courses.html").write_text(COURSES + STAFF)
     return "courses.html"
-
-
-def act(pane, action, key="", **details):
-    """Deliver what the browser would send."""
-    pane._handle_custom_msg({"action": action, "key": str(key), **details}, [])
-
-
-def upload(control, name, content):
-    file = {"name": name, "type": "", "size": len(content), "last_modified": 0}
-    control.set_state({"value": [file | {"content": memoryview(content)}]})
 
 
 def shown(widget):
@@ -142,8 +134,8 @@ def test_another_listing_with_edited_columns_reaches_the_python_and_both_exports
     first, second = widget.result.records.columns
     act(widget.panel, "name", first, value="who")
     act(widget.panel, "keep", second, value=False)
-    widget.export_table.click()
-    widget.export_wrapper.click()
+    widget.exports.buttons["table"].click()
+    widget.exports.buttons["wrapper"].click()
     expected = {"who": ["Dr Ames", "Dr Bellamy", "Dr Cho", "Dr Dunne"]}
     applied = clustex.Wrapper.load("wrapper.json").apply(page)
     for table in (replayed(widget).records, pd.read_csv("records.csv"), applied.records):
@@ -178,7 +170,7 @@ def test_a_name_stays_with_its_column_and_never_passes_to_another(page):
         ),
         (lambda w: upload(w.upload_labels, "a.json", b"{"), "a.json is not valid JSON"),
         (lambda w: upload(w.upload_labels, "a.csv", b"x,y\nzq1,zq2\nzq3,zq4"), "another page"),
-        (lambda w: w.export_wrapper.click(), "gives no wrapper"),
+        (lambda w: w.exports.buttons["wrapper"].click(), "gives no wrapper"),
     ],
 )
 def test_a_fault_shows_a_message_and_keeps_the_state(fault, said):
@@ -192,13 +184,13 @@ def test_a_fault_shows_a_message_and_keeps_the_state(fault, said):
 def test_an_export_replaces_a_file_only_when_told_to(page, tmp_path):
     (tmp_path / "records.csv").write_text("mine")
     widget = clustex.explore(page)
-    widget.export_table.click()
+    widget.exports.buttons["table"].click()
     assert "exists" in widget.message.markup
     assert (tmp_path / "records.csv").read_text() == "mine"
-    widget.overwrite.value = True
-    widget.export_table.click()
+    widget.exports.overwrite.value = True
+    widget.exports.buttons["table"].click()
     assert len(pd.read_csv("records.csv")) == 12
-    assert not widget.overwrite.value
+    assert not widget.exports.overwrite.value
 
 
 def test_an_uploaded_page_keeps_its_uploaded_labels_and_is_no_reconstruction():
@@ -208,7 +200,7 @@ def test_an_uploaded_page_keeps_its_uploaded_labels_and_is_no_reconstruction():
     table = pd.DataFrame({"code": CODES, "title": TITLES}).to_csv(index=False, sep=";")
     upload(widget.upload_labels, "mine.csv", table.encode())
     widget.pages.value = "nyu"
-    widget.pages.value = "mine.html"
+    widget.pages.value = "uploads/mine.html"
     assert widget.bench.evaluation.records["F1"] == 1
     assert "reconstruction" not in widget.scores.markup
 
@@ -255,7 +247,7 @@ def test_a_page_too_long_to_show_is_refused(page, monkeypatch):
 
 def test_the_page_keeps_its_layout_and_parts_of_a_token_get_their_own_colours():
     page = Page("<table><tr><td colspan=2 id=a>CS  1 - <a href=x>Logic</a></table><pre> a  b</pre>")
-    markup = PageMarkup(page).painted(Paint({0: [("CS 1", 0)], 2: [("a", 1), ("b", 2)]}))
+    markup = PageMarkup(page).painted(Paint({0: [Ink(0, 0, 4)], 2: [Ink(1, 0, 1), Ink(2, 2)]}))
     assert '<td colspan="2" rowspan="1">' in markup
     assert 'c0">CS  1</span> -' in markup
     assert 'c1">a</span>  <span class="clustex-ink clustex-c2">b' in markup
@@ -289,7 +281,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_only_the_text_of_a_page_is_shown(html):
     page = Page(html)
-    inks = {place: [(text[:3], 0)] for place, text in enumerate(page.texts)}
+    inks = {place: [Ink(0, 0, 3)] for place in range(len(page.texts))}
     read = Read(PageMarkup(page).painted(Paint(inks)))
     assert read.tags <= {"div", "span", "table", "tbody", "tr", "td", "br", "li"}
     own = {"class", "colspan", "rowspan", "data-action", "data-key", "data-place"}
@@ -308,6 +300,106 @@ def test_markup_in_text_and_names_stays_text_in_every_panel(method):
     act(widget.page, "token", 2)
     for stage in STAGES:
         widget.stage.value = stage
-        read = Read("".join([*shown(widget), widget.table.markup, widget.facts.markup]))
+        read = Read(
+            "".join(
+                [*shown(widget), widget.table.markup, widget.facts.markup, widget.legend.markup]
+            )
+        )
         assert evil in read.text
         assert "img" not in read.tags and "onerror" not in read.attributes
+
+
+@pytest.mark.parametrize("listing", [0, 1])
+@pytest.mark.parametrize("away", ["listing", "method", "page", "empty.html", "labels.csv"])
+def test_names_and_drops_are_there_on_coming_back(page, away, listing):
+    widget = clustex.explore(page)
+    act(widget.panel, "listing", listing)
+    first, second = widget.result.records.columns
+    act(widget.panel, "name", first, value="mine")
+    act(widget.panel, "keep", second, value=False)
+    before = shown(widget)
+    if away == "listing":
+        act(widget.panel, "listing", 1 - listing)
+        act(widget.panel, "listing", listing)
+    elif away == "method":
+        widget.choices["method"].value = "thesis"
+        widget.choices["method"].value = "structure"
+    elif away == "page":
+        widget.pages.value = "nyu"
+    else:
+        upload(widget.upload_page, away, b"no,listing")
+        assert ("is not a page" if "csv" in away else "is kept under Page") in widget.message.markup
+    widget.pages.value = page
+    assert list(widget.result.records) == ["mine"] and shown(widget) == before
+
+
+def test_the_python_reads_what_was_uploaded_whatever_else_has_its_name(page, tmp_path):
+    widget = clustex.explore()
+    for html in (STAFF, COURSES, STAFF):
+        upload(widget.upload_page, page, html.encode())
+        labels = widget.result.records.to_csv(index=False)
+        upload(widget.upload_labels, "labels.csv", labels.encode())
+        assert replayed(widget).records.equals(widget.result.records)
+    assert widget.pages.options[-2:] == ("uploads/courses.html", "uploads/courses-2.html")
+    assert (tmp_path / page).read_text() == COURSES + STAFF
+
+
+def test_an_upload_is_kept_elsewhere_if_its_folder_cannot_be_made(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    (tmp_path / "uploads").write_text("a file")
+    widget = clustex.explore()
+    upload(widget.upload_page, "staff.html", STAFF.encode())
+    assert len(replayed(widget).records) == 4
+
+
+def test_an_upload_over_the_limit_says_so_and_the_next_one_works():
+    widget = clustex.explore()
+    widget.upload_page._handle_custom_msg({"name": "a.html", "size": 10**9, "start": 0}, [b""])
+    assert "a.html is larger than the limit of 100 MB" in widget.message.markup
+    upload(widget.upload_page, "a.html", STAFF.encode())
+    assert len(widget.result.records) == 4
+
+
+def test_an_export_does_not_hide_a_refused_name(page, tmp_path):
+    widget = clustex.explore(page)
+    first, second = widget.result.records.columns
+    act(widget.panel, "name", first, value=second)
+    widget.exports.buttons["table"].click()
+    assert "two columns" in widget.message.markup and not (tmp_path / "records.csv").exists()
+    widget.exports.buttons["table"].click()
+    assert list(pd.read_csv("records.csv")) == [first, second]
+
+
+def test_a_regex_that_would_never_end_is_refused_on_any_page(page):
+    endless, long = r"^(\w+\s?)+$", COURSES + f"<p>{'word ' * 40}!</p>"
+    widget = clustex.explore(page, method="thesis", regexes={"words": endless})
+    upload(widget.upload_page, "long.html", long.encode())
+    assert "too slow on this page: words" in widget.message.markup
+    act(widget.panel, "regex", value={"regex": endless, "name": ""})
+    assert "was stopped" in widget.message.markup and not widget.bench.settings.regexes
+
+
+def test_an_undefined_precision_is_a_dash(page):
+    labels = pd.DataFrame({"code": CODES, "title": TITLES})
+    widget = clustex.explore(page, labels)
+    act(widget.panel, "keep", widget.result.records.columns[0], value=False)
+    assert widget.bench.evaluation.clusters["P"].isna().any()
+    assert "nan" not in widget.scores.markup and ">–<" in widget.scores.markup
+
+
+@pytest.mark.parametrize("method", ["structure", "thesis"])
+def test_a_field_keeps_its_colour_and_a_record_its_badge_and_each_stage_has_a_legend(method):
+    widget = clustex.explore("nyu", method=method)
+    tokens = widget.result.tokens
+    record = tokens[tokens["record"] == 5].dropna()  # one that needs no repair
+    seen = set()
+    for stage in STAGES:
+        widget.stage.value = stage
+        assert widget.legend.markup
+        if stage in STAGES[2:]:
+            paint = show_stage(widget.bench, stage)[0]
+            seen.add(tuple(paint.inks[place][0].colour for place in record.index))
+            assert stage == "Clusters" or paint.records[record.index[0]] == 6
+            for place, field in record["field"].items():
+                assert f'c{paint.inks[place][0].colour}">{field}<' in widget.legend.markup
+    assert len(seen) == 1

@@ -1,19 +1,14 @@
-"""Labelling without a browser."""
+"""The labelling widget and its file, without a browser."""
 
 import os
-from copy import deepcopy
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from browserless import act
 
 import clustex
 from clustex import ClusTexError, Labels
 from clustex.evaluation.labels import Record
-from clustex.notebook.labelling import Session
-from clustex.notebook.rows import Cell, Row
-from clustex.page.tree import Page
 
 COURSES = [("CS 101", "Logic"), ("CS 205", "Graphs"), ("CS 310", "Robots"), ("CS 422", "Proofs")]
 ITEMS = [f"<li><b>{code}</b> <i>{title}</i></li>" for code, title in COURSES]
@@ -27,161 +22,8 @@ def folder(tmp_path, monkeypatch):
     Path("courses.html").write_text(HTML)
 
 
-def session_of(records, html=HTML):
-    page = Page(html)
-    rows = [
-        Row({field: Cell(text, (page.texts.index(text),)) for field, text in record.items()})
-        for record in records
-    ]
-    return Session(page, ["code", "title"], rows)
-
-
-def click(session, text, **keys):
-    session.select(session.page.texts.index(text), **keys)
-
-
-def values(session):
-    return [{field: cell.text for field, cell in row.cells.items()} for row in session.rows]
-
-
-def act(pane, action, key="", **details):
-    """Deliver what the browser would send."""
-    pane._handle_custom_msg({"action": action, "key": str(key), **details}, [])
-
-
 def opened(labeller="Ann", **options):
     return clustex.label("courses.html", labeller=labeller, **options)
-
-
-@pytest.mark.parametrize("number", range(4))
-@pytest.mark.parametrize("fields", [["code"], ["title"], ["code", "title"], ["title", "code"]])
-def test_a_missed_value_or_record_goes_where_it_belongs(number, fields):
-    records = [dict(record) for record in FULL]
-    missed = {field: records[number].pop(field) for field in fields}
-    session = session_of([record for record in records if record])
-    for field, text in missed.items():
-        click(session, text)
-        session.assign(field)
-    assert values(session) == FULL
-
-
-@pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("html", [HTML, HTML.replace("<li>", "").replace("</li>", "<br>")])
-def test_a_page_is_labelled_from_nothing_a_column_at_a_time(order, html):
-    session = session_of([], html)
-    for field, text in [*FULL[0].items()][::order]:
-        click(session, text)
-        session.select_alike()
-        session.assign(field)
-    assert values(session) == FULL
-    assert not any(row.reviewed for row in session.rows)
-
-
-def test_a_token_moves_between_fields_and_out_of_them():
-    session = session_of(FULL)
-    session.add_field("note")
-    click(session, "Graphs")
-    session.assign("note")
-    assert values(session)[1] == {"code": "CS 205", "note": "Graphs"}
-    click(session, "CS 101")
-    click(session, "Graphs", toggle=True)
-    session.unassign()
-    assert values(session) == [{"title": "Logic"}, {"code": "CS 205"}, *FULL[2:]]
-
-
-def test_a_range_of_lines_is_one_value():
-    session = session_of([], "<p>Data<br>and <b>code</b></p>")
-    click(session, "Data")
-    click(session, "code", extend=True)
-    session.assign("title")
-    assert values(session) == [{"title": "Data and code"}]
-
-
-def test_one_token_is_parted_between_fields():
-    session = session_of([{"title": "CS 1: Logic"}], "<p>CS 1: Logic</p>")
-    session.select(0)
-    session.assign("code", "CS 1")
-    session.assign("title", " Logic ")
-    assert values(session) == [{"code": "CS 1", "title": "Logic"}]
-    with pytest.raises(ClusTexError, match="does not hold 'Magic'"):
-        session.assign("title", "Magic")
-
-
-def test_records_are_joined_split_and_deleted():
-    session = session_of(FULL)
-    session.review([0])
-    click(session, "CS 205")
-    session.join()
-    assert values(session)[0] == {"code": "CS 101; CS 205", "title": "Logic; Graphs"}
-    assert not session.rows[0].reviewed
-    session.split()
-    assert values(session) == FULL
-    session.delete()
-    assert values(session) == [FULL[0], *FULL[2:]]
-
-
-def test_headings_are_carried_down_and_outlast_a_join_and_a_split():
-    html = f"<h2>Fall</h2>{ITEMS[0]}<h2>Spring</h2>{ITEMS[1]}{ITEMS[2]}{ITEMS[3]}"
-    session = session_of(FULL, html)
-    session.add_field("term")
-    click(session, "Fall")
-    session.select_alike()
-    session.carry_down("term")
-    terms = ["Fall", "Spring", "Spring", "Spring"]
-    expected = [record | {"term": term} for record, term in zip(FULL, terms, strict=True)]
-    assert values(session) == expected
-    click(session, "CS 422")
-    session.join()
-    session.split()
-    assert values(session) == expected
-
-
-def test_naming_a_column_after_another_joins_them():
-    session = session_of([FULL[0], {"code": "CS 205"}])
-    session.add_field("other")
-    click(session, "Graphs")
-    session.assign("other")
-    session.rename_field("other", "title")
-    assert (session.fields, values(session)) == (["code", "title"], FULL[:2])
-
-
-EDITS = [
-    *[Session.unassign, Session.split, Session.join, Session.delete, Session.select_alike],
-    *[Session.review_selected, Session.review_down_to_selected],
-    lambda session: session.carry_down("code"),
-    lambda session: session.assign("code"),
-    lambda session: session.assign("title"),
-    lambda session: session.assign("code", "CS"),
-    lambda session: session.rename_field("code", "title"),
-    lambda session: session.add_field("code"),
-    lambda session: session.drop_field("title"),
-]
-
-
-@settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, 8), st.booleans(), st.sampled_from(EDITS)), max_size=12))
-def test_any_edits_keep_to_the_page_and_can_be_undone_and_redone(script):
-    session = session_of(FULL)
-    steps = [deepcopy(session.step)]
-    for place, extend, edit in script:
-        session.select(place, extend)
-        try:
-            edit(session)
-        except ClusTexError:
-            assert session.step == steps[-1]
-        if session.step != steps[-1]:
-            steps.append(deepcopy(session.step))
-    for row in session.rows:
-        assert row.cells and row.cells.keys() <= set(session.fields)
-        for text, places in row.cells.values():
-            there = " ".join(session.page.texts[place] for place in places)
-            assert all(word in there for word in text.replace(";", "").split())
-    for step in reversed(steps[:-1]):
-        session.undo()
-        assert session.step == step
-    for step in steps[1:]:
-        session.redo()
-        assert session.step == step
 
 
 def test_each_edit_is_saved_with_who_labelled_and_what_is_unreviewed():
@@ -190,13 +32,13 @@ def test_each_edit_is_saved_with_who_labelled_and_what_is_unreviewed():
     for old, new in zip(widget.session.fields, ["course", "title"], strict=True):
         act(widget.fields, "name", old, value=new)
     act(widget.page, "token", 3)
-    act(widget.page, "press", "d")
+    act(widget.frame, "press", "d")
     (example,) = clustex.load_examples(".")
     assert example.labels == widget.labels
     assert example.labels.credit == "hand-labelled by Ann, 2 of 4 unreviewed"
     assert example.labels.records[1].tokens == {"course": [3], "title": [4]}
     assert clustex.evaluate(clustex.extract("courses.html"), "courses.json").records["F1"] == 1
-    act(widget.page, "press", "z", control=True)
+    act(widget.frame, "press", "z", control=True)
     assert Labels.load("courses.json").credit.endswith("4 of 4 unreviewed")
 
 
@@ -290,16 +132,16 @@ def test_the_guess_may_be_any_result_and_has_no_addresses():
 
 def test_a_page_with_no_listing_starts_empty_and_a_needless_key_does_nothing():
     widget = clustex.label(b"<p>CS 1: Logic</p>", "a.json")
-    act(widget.page, "press", "s")
+    act(widget.frame, "press", "s")
     assert "click a token first" in widget.message.markup
     act(widget.fields, "add", value={"name": "code"})
     act(widget.page, "token", 0)
     widget.part.value = "CS 1"
     for key in "q2":
-        act(widget.page, "press", key)
-    act(widget.page, "press", "1", control=True)
+        act(widget.frame, "press", key)
+    act(widget.frame, "press", "1", control=True)
     assert not widget.labels.records
-    act(widget.page, "press", "1")
+    act(widget.frame, "press", "1")
     assert Labels.load("a.json").records[0].values == {"code": "CS 1"}
     assert widget.part.value == "CS 1: Logic"
 
@@ -310,3 +152,109 @@ def test_a_long_list_of_records_follows_the_selection():
     assert "Topic 0<" in widget.records.markup and "Topic 299<" not in widget.records.markup
     act(widget.page, "token", 599)
     assert 'data-key="299"' in widget.records.markup and "Topic 299<" in widget.records.markup
+    act(widget.pager, "turn", -250)
+    assert "Topic 0<" in widget.records.markup and "1 to 250 of 300" in widget.pager.markup
+    act(widget.pager, "turn", 250)
+    act(widget.records, "review", 299, value=True)
+    assert "Topic 299<" in widget.records.markup and widget.labels.records[299].reviewed
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said", "kept_in"),
+    [
+        (Path.unlink, "removed", "courses.json"),
+        (lambda path: path.write_text("{}"), "changed elsewhere", "courses-2.json"),
+    ],
+)
+def test_it_does_not_say_saved_once_the_file_is_not_its_own(spoil, said, kept_in):
+    widget = opened()
+    act(widget.records, "review", 0, value=True)
+    spoil(Path("courses.json"))
+    act(widget.frame, "look")
+    assert f"Not saved: courses.json was {said}" in widget.status.markup
+    assert "Saved in" not in widget.status.markup
+    widget.save.click()
+    assert f"Saved in {kept_in}" in widget.status.markup
+    assert Labels.load(kept_in) == widget.labels
+
+
+def test_work_that_went_to_another_file_is_mentioned_on_opening():
+    first, second = opened(), opened("Bo")
+    act(first.records, "review", 0, value=True)
+    act(second.records, "review", 1, value=True)
+    Labels(["a"], [], "Cy", "hand", "courses-3.html").save("courses-3.json")
+    status = opened().status.markup
+    assert "courses-2.json also holds work on this page (1 of 4 reviewed)" in status
+    assert "courses-3" not in status
+    Path("courses.json").write_text("{}")
+    with pytest.raises(ClusTexError, match=r"not a label file.*courses-2\.json also holds"):
+        opened()
+
+
+def test_with_its_folder_removed_it_shows_each_edit_and_can_save_elsewhere(tmp_path, monkeypatch):
+    os.mkdir("gone")
+    monkeypatch.chdir("gone")
+    widget = clustex.label(tmp_path / "courses.html", "a.json")
+    os.rmdir(tmp_path / "gone")
+    act(widget.page, "token", 3)
+    act(widget.frame, "press", "x")
+    assert "CS 205" not in widget.records.markup and "Not saved" in widget.status.markup
+    widget.path.value = "../b.json"
+    widget.save.click()
+    assert len(Labels.load(tmp_path / "b.json").records) == 3
+
+
+def test_a_result_for_another_listing_gets_its_own_file_and_is_resumed_from_it():
+    staff = "".join(f"<tr><td>Dr {name}<td>room {name[0]}1" for name in ["Ames", "Bell", "Cho"])
+    Path("courses.html").write_text(f"{HTML}<table>{staff}</table>")
+    result = clustex.extract("courses.html")
+    act(clustex.label(result).records, "review", 0, value=True)
+    first = Path("courses.json").read_text()
+    other = clustex.label(result.alternatives[0])
+    assert (
+        other.labels.table.to_numpy().tolist() == result.alternatives[0].records.to_numpy().tolist()
+    )
+    assert "holds another listing" in other.status.markup
+    act(other.records, "review", 1, value=True)
+    assert Path("courses.json").read_text() == first
+    assert clustex.label(result.alternatives[0]).labels == Labels.load("courses-2.json")
+    again = clustex.label(result)
+    assert again.labels == Labels.load("courses.json")
+    assert "Resumed from courses.json" in again.status.markup
+
+
+@pytest.mark.parametrize("before", ["", "<p>New this year</p>"])
+@pytest.mark.parametrize("gone", ["Graphs", "Logic"], ids=["unique", "as in another record"])
+def test_a_record_whose_text_has_left_the_page_is_no_longer_reviewed(before, gone):
+    Path("courses.html").write_text(HTML.replace("Graphs", gone))
+    widget = opened()
+    act(widget.page, "token", 8)
+    act(widget.frame, "press", "d")
+    Path("courses.html").write_text(before + HTML.replace("Graphs", "Trees"))
+    widget = opened()
+    assert [record.reviewed for record in widget.labels.records] == [True, False, True, True]
+    assert f'clustex-lost">{gone}<' in widget.records.markup
+    assert "Review 1 record again" in widget.status.markup
+    act(widget.records, "review", 1, value=True)
+    assert opened().labels.records[1].reviewed
+
+
+def test_records_in_one_token_are_resumed_apart():
+    records = [
+        {"name": name, "age": age} for name, age in [("Ann", "12"), ("Bo", "12"), ("Cy", "1")]
+    ]
+    Labels(["name", "age"], [*map(Record, records)], "Ann", "hand").save("a.json")
+    widget = clustex.label(b"<p>Ann (12), Bo (12), Cy (1)</p>", "a.json")
+    assert widget.page.markup.count("data-record") == 3
+    act(widget.records, "row", 1)
+    assert widget.part.value == "Bo (12)"
+    act(widget.frame, "press", "x")
+    assert [record.values for record in Labels.load("a.json").records] == records[::2]
+
+
+def test_a_click_made_before_a_new_name_was_shown_acts_on_that_field():
+    widget = opened()
+    first, second = widget.session.fields
+    act(widget.fields, "name", first, value="course")
+    act(widget.fields, "drop", first)
+    assert widget.labels.fields == [second]

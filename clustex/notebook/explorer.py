@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from ipywidgets import Checkbox, Dropdown, FileUpload, Tab, Text, ToggleButtons
+from ipywidgets import Dropdown, Tab, ToggleButtons
 
 from clustex.errors import ClusTexError
 from clustex.evaluation.examples import Example
 from clustex.evaluation.labels import LabelSource
 from clustex.extraction.result import Extraction
 from clustex.notebook import fragments as f
+from clustex.notebook.exports import Exports
+from clustex.notebook.legend import legend
 from clustex.notebook.page_markup import PageMarkup
-from clustex.notebook.pane import Event, Pane
+from clustex.notebook.pane import Event, Frame, Pane
 from clustex.notebook.reports import records_panel, scores_panel, wrong_tokens
 from clustex.notebook.settings import CHOICES
 from clustex.notebook.stages import show_stage, token_facts
-from clustex.notebook.subject import Subject, bundled_names, open_subject, upload_subject
+from clustex.notebook.subject import bundled_names, open_subject, upload_subject
+from clustex.notebook.upload import Upload
 from clustex.notebook.view import View, bar, halves
 from clustex.notebook.workbench import Workbench
 from clustex.page.source import Source
@@ -51,7 +54,6 @@ class Explorer(View):
     def __init__(self, bench: Workbench, stage: str) -> None:
         super().__init__()
         self.bench = bench
-        self._subjects = {bench.subject.bundled or bench.subject.title: bench.subject}
         self._feature = ""  # the one that is painted
         self._layout = bench.subject.page, PageMarkup(bench.subject.page)
 
@@ -59,25 +61,26 @@ class Explorer(View):
         self.upload_page = self._uploader("Upload page", self._take_page)
         self.upload_labels = self._uploader("Upload labels", self._take_labels)
         self.choices = {name: self._dropdown(name) for name in _CHOICES}
-        self.stage = self.watch(ToggleButtons(options=STAGES, value=stage), lambda _: None)
+        self.stage = self.watch(
+            ToggleButtons(options=STAGES, value=stage, description="Stage"), lambda _: None
+        )
         self.page = Pane("page", {"token": self._inspect})
-        self.facts = Pane("token-facts")
+        self.legend, self.facts = Pane("legend"), Pane("token-facts")
         self.panel = Pane("stage", {"token": self._inspect} | self._panel_actions())
         self.scores = Pane("scores", {"token": self._inspect})
         self.table, self.python = Pane("table"), Pane("python")
-        self.table_file = _file_box("records.csv")
-        self.wrapper_file = _file_box("wrapper.json")
-        self.overwrite = Checkbox(description="Overwrite", indent=False)
-        self.export_table = self.button("Export table", lambda: self._export(wrapper=False))
-        self.export_wrapper = self.button("Export wrapper", lambda: self._export(wrapper=True))
+        self.exports = Exports(self)
+        self.exports.add("table", "records.csv", bench.export_table)
+        self.exports.add("wrapper", "wrapper.json", bench.export_wrapper)
         self.notes = Pane("status")
-        exports = [self.table_file, self.export_table, self.wrapper_file, self.export_wrapper]
         self.children = [
-            bar(self.pages, self.upload_page, self.upload_labels, *exports, self.overwrite),
+            Frame(),
+            bar(self.pages, self.upload_page, self.upload_labels),
             bar(*self.choices.values()),
+            self.exports.bar,
             bar(self.stage, self.message),
             self.notes,
-            halves([self.page, self.facts], [self.panel, self.scores]),
+            halves([self.legend, self.page, self.facts], [self.panel, self.scores]),
             Tab([self.table, self.python], titles=["Table", "Python"]),
         ]
         self.refresh()
@@ -96,12 +99,12 @@ class Explorer(View):
         paint, self.panel.markup = show_stage(bench, self.stage.value, self._feature)
         if self.stage.value == "Records":
             paint.styles |= dict.fromkeys(wrong_tokens(bench)["token"].dropna(), "wrong")
+        self.legend.markup = legend(bench, self.stage.value, paint)
         self.page.markup = self._layout[1].painted(paint)
         if not self.page.selected:
             self.page.anchor = min(paint.records, default=self.page.anchor)
         self._draw_facts()
-        self.notes.markup = f.join(f.paragraph(note, style="fault") for note in bench.run.notes)
-        self.notes.layout.display = None if bench.run.notes else "none"
+        self.notes.markup = f.faults(bench.run.notes)
         self.scores.markup = scores_panel(bench)
         self.table.markup = records_panel(bench)
         self.python.markup = f.preformatted(bench.code)
@@ -111,32 +114,28 @@ class Explorer(View):
 
     def _draw_controls(self) -> None:
         settings, subject = self.bench.settings, self.bench.subject
-        self.pages.options = tuple(dict.fromkeys([*bundled_names(), *self._subjects]))
-        self.pages.value = subject.bundled or subject.title
+        self.pages.options = tuple(dict.fromkeys([*bundled_names(), *self.bench.visited]))
+        self.pages.value = subject.key
         for name, control in self.choices.items():
             value = getattr(settings, name) or 0
             control.options = {str(v or "auto"): v for v in [*_CHOICES[name], value]}
             control.value = value
-            control.disabled = name != "method" and settings.method != "thesis"
-        self.choices["classes"].disabled |= settings.clusterer == "HDBSCAN"
+            in_use = name == "method" or settings.method == "thesis"
+            control.layout.display = None if in_use else "none"
+        self.choices["classes"].disabled = settings.clusterer == "HDBSCAN"
 
     def _draw_facts(self) -> None:
         hint = f.paragraph("Click a token to see what the method knows of it.", style="quiet")
-        places = self.page.selected
-        self.facts.markup = token_facts(self.bench, places[0]) if places else hint
+        keys, size = self.page.selected, len(self.bench.subject.page.texts)
+        # A part of a token has a key beyond the places; see Tokens.key.
+        self.facts.markup = token_facts(self.bench, keys[0] % size) if keys and size else hint
 
     def _dropdown(self, name: str) -> Dropdown:
         control = Dropdown(description="Pattern size" if name == "size" else name.capitalize())
         return self.watch(control, lambda value: self.bench.change(**{name: value or None}))
 
-    def _uploader(self, caption: str, take: Callable[[str, bytes], None]) -> FileUpload:
-        def receive(files: tuple[Any, ...]) -> None:
-            if files:
-                control.value = ()  # so that the same file can be sent again
-                take(files[0]["name"], bytes(files[0]["content"]))
-
-        control = FileUpload(description=caption)
-        return self.watch(control, receive)
+    def _uploader(self, caption: str, take: Callable[[str, bytes], object]) -> Upload:
+        return Upload(caption, self.acting(lambda upload: take(*upload.take())))
 
     def _panel_actions(self) -> dict[str, Callable[[Event], None]]:
         bench = self.bench
@@ -155,31 +154,17 @@ class Explorer(View):
         self._feature = feature
 
     def _inspect(self, event: Event) -> None:
-        if (place := int(event.key)) < len(self.bench.subject.page.texts):
-            self.page.selected, self.page.anchor = [place], place
-            self._draw_facts()
+        self.page.selected, self.page.anchor = [int(event.key)], int(event.key)
+        self._draw_facts()
 
-    def _open(self, name: str) -> None:
-        self.bench.open(self._subjects.get(name) or open_subject(name))
+    def _open(self, key: str) -> str:
+        work = self.bench.visited.get(key)
+        return self.bench.open(work.subject if work else open_subject(key))
 
-    def _take_page(self, name: str, content: bytes) -> None:
-        self.bench.open(upload_subject(name, content))
-        self._remember(self.bench.subject)
+    def _take_page(self, name: str, content: bytes) -> str:
+        last, subject = self.bench.subject, upload_subject(name, content)
+        said = self.bench.open(subject)
+        return f"Copied to {subject.source}. Your work on {last.key} is kept under Page. {said}"
 
     def _take_labels(self, name: str, content: bytes) -> None:
         self.bench.relabel(self.bench.subject.with_uploaded_labels(name, content))
-        self._remember(self.bench.subject)
-
-    def _remember(self, subject: Subject) -> None:
-        self._subjects[subject.bundled or subject.title] = subject
-
-    def _export(self, wrapper: bool) -> str:
-        path = (self.wrapper_file if wrapper else self.table_file).value.strip()
-        self.bench.export(path, wrapper, self.overwrite.value)
-        self.overwrite.value = False
-        return f"Wrote {path}."
-
-
-def _file_box(name: str) -> Text:
-    # Sent only on leaving the box, the name cannot arrive after the click that follows it.
-    return Text(name, continuous_update=False, layout={"width": "115px"})

@@ -1,10 +1,12 @@
 """Small pieces of markup for panes. Text is escaped unless it is already Markup."""
 
 from collections.abc import Iterable, Sequence
+from math import isnan
 
 from markupsafe import Markup
 
-_COLOURS = 12  # in pane.css
+COLOURS = 12  # in pane.css
+GREY, LIGHT_GREY = -1, -2  # for what is no field
 
 
 def join(parts: Iterable[object], between: str = "") -> Markup:
@@ -13,6 +15,14 @@ def join(parts: Iterable[object], between: str = "") -> Markup:
 
 def paragraph(*parts: object, style: str = "plain") -> Markup:
     return Markup('<p class="clustex-{}">{}</p>').format(style, join(parts))
+
+
+def faults(texts: Iterable[str]) -> Markup:
+    return join(paragraph(text, style="fault") for text in texts)
+
+
+def styled(text: object, style: str) -> Markup:
+    return Markup('<span class="clustex-{}">{}</span>').format(style, text)
 
 
 def preformatted(text: str) -> Markup:
@@ -24,7 +34,7 @@ def bold(text: str) -> Markup:
 
 
 def colour_class(colour: int) -> str:
-    return f"clustex-c{colour % _COLOURS}"
+    return f"clustex-c{colour if colour < 0 else colour % COLOURS}"
 
 
 def ink(text: object, colour: int) -> Markup:
@@ -37,17 +47,28 @@ def ink(text: object, colour: int) -> Markup:
 
 
 def meter(share: float) -> Markup:
-    """A bar with its value."""
+    """A bar with its value, or a dash if that is undefined."""
+    if isnan(share):
+        return Markup('<span title="undefined: nothing was extracted">–</span>')
     bar = Markup('<span class="clustex-meter" style="--share:{0:.1%}">{0:.3f}</span>')
     return bar.format(share)
 
 
 def button(
-    text: object, action: str, key: object, colour: int | None = None, tip: str = ""
+    text: object,
+    action: str,
+    key: object,
+    colour: int | None = None,
+    tip: str = "",
+    repeats: bool = False,
 ) -> Markup:
+    """A double click counts once, unless the button `repeats`."""
+    classes = [] if colour is None else [colour_class(colour)]
+    if repeats:
+        classes.append("clustex-repeats")
     return Markup(
         '<button class="{}" data-action="{}" data-key="{}" title="{}">{}</button>'
-    ).format("" if colour is None else colour_class(colour), action, key, tip, text)
+    ).format(" ".join(classes), action, key, tip, text)
 
 
 def entry(value: str | bool, action: str, key: object) -> Markup:

@@ -1,9 +1,11 @@
 """A page's text in its own layout, rebuilt from the tree so that nothing else of it is shown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import pairwise
+from typing import NamedTuple
 
 from clustex.notebook.fragments import colour_class
 from clustex.page.grid import span
@@ -18,33 +20,43 @@ from clustex.page.tree import (
     Node,
     Page,
 )
-from clustex.table.listing import JOINER
 
 # Every other element becomes a div or a span, and no attribute is copied.
 _ALLOWED = HEADINGS | {
     "b", "blockquote", "caption", "dd", "dl", "dt", "em", "i", "li", "ol", "s", "small", "strong",
     "sub", "sup", "table", "tbody", "tfoot", "thead", "tr", "u", "ul",
 }  # fmt: skip
-_EDGE = "<!---->"  # around each token, so that pane.js can redraw only those that change
 
-Ink = tuple[str, int]  # a value, of which the token may hold a part or more, and its colour
+
+class Ink(NamedTuple):
+    """A colour on a token, or on its characters from `start` to `end`."""
+
+    colour: int
+    start: int = 0
+    end: int | None = None
 
 
 @dataclass
 class Paint:
-    """How tokens are marked, by place."""
+    """How tokens are marked. `inks` and `cuts` are by place, and the rest by key.
+
+    A token's key is its place. One that is cut has a key for the part from each offset on.
+    """
 
     inks: dict[int, list[Ink]] = field(default_factory=dict)
     notes: dict[int, object] = field(default_factory=dict)  # shown small, after the token
     records: dict[int, object] = field(default_factory=dict)  # shown before a record's first token
     styles: dict[int, str] = field(default_factory=dict)  # "wrong", "changed" or "reviewed"
+    cuts: dict[int, dict[int, int]] = field(default_factory=dict)
 
 
 class PageMarkup:
     """The layout is worked out once, and painted many times."""
 
     def __init__(self, page: Page) -> None:
-        self._texts = [raw.strip() for raw in page.raw]
+        self._texts = [
+            _characters(raw.strip(), text) for raw, text in zip(page.raw, page.texts, strict=True)
+        ]
         self._between = [""]  # the markup before each token, and after the last
         pieces: list[str] = []
         for piece in _walk(page):
@@ -58,18 +70,30 @@ class PageMarkup:
     def painted(self, paint: Paint) -> str:
         pieces = []
         for place, text in enumerate(self._texts):
-            style = f" clustex-{paint.styles[place]}" if place in paint.styles else ""
-            marks = "".join(
-                f' data-{name}="{escape(str(marked[place]))}"'
-                for name, marked in (("note", paint.notes), ("record", paint.records))
-                if place in marked
-            )
-            pieces.append(
-                f'{self._between[place]}{_EDGE}<span class="clustex-token{style}" '
-                f'data-action="token" data-key="{place}" data-place="{place}"{marks}>'
-                f"{_inked(text, paint.inks.get(place, ()))}</span>{_EDGE}"
-            )
+            pieces.append(self._between[place])
+            keys = paint.cuts.get(place) or {0: place}
+            for start, end in pairwise([*keys, len(text)]):
+                inked = _inked(text, start, end, paint.inks.get(place, ()))
+                pieces.append(_token(paint, keys[start], inked))
         return "".join(pieces) + self._between[-1]
+
+
+def _characters(raw: str, text: str) -> Sequence[str]:
+    """What shows each character of a token's text: in preformatted text a space may be wide."""
+    return text if raw == text else re.findall(r"\s+|\S", raw)
+
+
+def _token(paint: Paint, key: int, content: str) -> str:
+    style = f" clustex-{paint.styles[key]}" if key in paint.styles else ""
+    marks = "".join(
+        f' data-{name}="{escape(str(marked[key]))}"'
+        for name, marked in (("note", paint.notes), ("record", paint.records))
+        if key in marked
+    )
+    return (
+        f'<span class="clustex-token{style}" data-action="token" data-key="{key}" '
+        f'data-place="{key}"{marks}>{content}</span>'
+    )
 
 
 def _walk(page: Page) -> Iterator[str | None]:
@@ -103,33 +127,14 @@ def _stand_in(node: Node) -> tuple[str, str]:
     return "div" if node.tag in BLOCKS else "span", ""
 
 
-def _inked(text: str, inks: Iterable[Ink]) -> str:
-    """The text with each value's stretch of it coloured; all of it, if the value is no part."""
-    stretches: list[tuple[int, int, int]] = []
-    for value, colour in inks:
-        for start, end in _stretches(text, value, stretches[-1][1] if stretches else 0):
-            stretches.append((start, end, colour))
-    pieces, done = [], 0
-    for start, end, colour in sorted(stretches):
-        if start >= done:
-            inked = f'<span class="clustex-ink {colour_class(colour)}">{escape(text[start:end])}'
-            pieces += [escape(text[done:start]), inked, "</span>"]
-            done = end
-    return "".join(pieces) + escape(text[done:])
-
-
-def _stretches(text: str, value: str, after: int) -> list[tuple[int, int]]:
-    whole = [(0, len(text))]
-    if not value or " ".join(text.split()) in value:
-        return whole
-    if found := _find(text, value, after):
-        return [found]
-    return [found for item in value.split(JOINER) if (found := _find(text, item, after))] or whole
-
-
-def _find(text: str, part: str, after: int) -> tuple[int, int] | None:
-    """Where the part stands, by preference from `after` on. The text's spacing may be wider."""
-    if (start := text.find(part, after)) >= 0:
-        return start, start + len(part)
-    found = re.search(r"\s+".join(map(re.escape, part.split())), text)
-    return found.span() if found else None
+def _inked(text: Sequence[str], start: int, end: int, inks: Iterable[Ink]) -> str:
+    """A stretch of the text in its colours. Where inks overlap, the shortest is on top."""
+    spans = [(max(ink.start, start), min(ink.end or end, end), ink.colour) for ink in inks]
+    spans = sorted((s for s in spans if s[0] < s[1]), key=lambda span: span[1] - span[0])
+    pieces = []
+    for first, last in pairwise(sorted({start, end, *(at for s in spans for at in s[:2])})):
+        shown = escape("".join(text[first:last]))
+        if over := [colour for low, high, colour in spans if low <= first < high]:
+            shown = f'<span class="clustex-ink {colour_class(over[0])}">{shown}</span>'
+        pieces.append(shown)
+    return "".join(pieces)

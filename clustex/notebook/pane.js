@@ -1,52 +1,67 @@
-// Draws a Pane's markup and reports clicks, edits and keys. All decisions are made in Python.
+// Draws a Pane's markup and reports clicks and edits. All decisions are made in Python.
+
+// Changes only what differs, so that a control keeps its focus and its half-typed text, and a
+// long page is not laid out afresh.
+function patch(parent, model) {
+  const [olds, news] = [[...parent.childNodes], [...model.childNodes]];
+  for (const old of olds.slice(news.length)) old.remove();
+  news.forEach((fresh, index) => {
+    const old = olds[index];
+    if (!old) parent.append(fresh);
+    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
+    else if (old.nodeType === Node.TEXT_NODE) old.isEqualNode(fresh) || old.replaceWith(fresh);
+    else if (!old.isEqualNode(fresh)) patchElement(old, fresh);
+  });
+}
+
+function patchElement(old, fresh) {
+  const typing = old.type === "text" && old.value !== old.defaultValue;
+  for (const name of old.getAttributeNames()) fresh.hasAttribute(name) || old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  if (old.type === "checkbox") old.checked = old.defaultChecked;
+  if (old.type === "text" && !typing && old.value !== old.defaultValue) old.value = old.defaultValue;
+  patch(old, fresh);
+}
 
 function render({ model, el }) {
   const box = document.createElement("div");
   box.className = "clustex-box";
   box.tabIndex = 0;
-  // Otherwise JupyterLab takes "1" or "z" as a command for the cell.
-  box.dataset.lmSuppressShortcuts = "true";
   el.append(box);
   let drawing = false;
-  let drawn = []; // a page's markup in pieces: layout, token, layout, token...
+  let pressed = false; // whether the pointer is down on a control
+  let stale = false;
 
-  const find = ({ name, dataset: { action, key } }) =>
-    box.querySelector(
-      name ? `[name="${name}"]` : `[data-action="${action}"][data-key="${CSS.escape(key)}"]`,
-    );
   const report = ({ action, key }, details) => model.send({ action, key, ...details });
   const modifiers = (event) => ({ shift: event.shiftKey, control: event.ctrlKey || event.metaKey });
 
-  // Laying out a long page afresh takes seconds, and most edits touch only a few tokens.
-  function write(markup) {
-    const pieces = markup.split("<!---->");
-    const changed = [...pieces.keys()].filter((index) => pieces[index] !== drawn[index]);
-    const sameLayout = pieces.length > 1 && pieces.length === drawn.length;
-    if (sameLayout && changed.length < 200 && changed.every((index) => index % 2)) {
-      const tokens = box.querySelectorAll(".clustex-token");
-      for (const index of changed) tokens[(index - 1) / 2].outerHTML = pieces[index];
-    } else {
-      box.innerHTML = pieces.join("");
-    }
-    drawn = pieces;
+  function draw() {
+    // Nothing may move between the press and the release, or the click would be lost.
+    stale = pressed;
+    if (stale) return;
+    const active = box.contains(document.activeElement) ? document.activeElement : null;
+    const was = active && { ...active.dataset, sent: active.defaultValue, value: active.value };
+    const template = document.createElement("template");
+    template.innerHTML = model.get("markup");
+    drawing = true;
+    patch(box, template.content);
+    if (active?.type === "text" && was.action) follow(active, was);
+    drawing = false;
+    if (active && !box.contains(document.activeElement)) box.focus({ preventScroll: true });
+    outline();
   }
 
-  function draw() {
-    const active = box.contains(document.activeElement) ? document.activeElement : null;
-    const typing = active?.type === "text" && active.value !== active.defaultValue;
-    const { selectionStart, selectionEnd } = active ?? {};
-    drawing = true;
-    write(model.get("markup"));
-    drawing = false;
-    outline();
-    if (!active) return;
-    // The answer to one edit must not wipe out the next, which may be half typed.
-    const successor = find(active);
-    (successor || box).focus({ preventScroll: true });
-    if (successor?.type === "text") {
-      if (typing) successor.value = active.value;
-      successor.setSelectionRange(selectionStart, selectionEnd);
-    }
+  // When rows come or go, the caret stays with its field, which may now have the name it was sent.
+  function follow(input, { action, key, sent, value }) {
+    const find = (key) =>
+      box.querySelector(`input[data-action="${action}"][data-key="${CSS.escape(key)}"]`);
+    const successor = find(key) ?? find(sent.trim().replace(/\s+/g, " "));
+    if (!successor || successor === input) return;
+    input.value = input.defaultValue;
+    successor.focus({ preventScroll: true });
+    if (value !== sent) successor.value = value;
   }
 
   function outline() {
@@ -64,14 +79,21 @@ function render({ model, el }) {
     if (inner.bottom < outer.top + 8 || inner.top > outer.bottom - 8) {
       box.scrollTop += inner.top - outer.top - outer.height / 5;
     }
+    if (inner.right < outer.left + 8 || inner.left > outer.right - 8) {
+      box.scrollLeft += inner.left - outer.left - outer.width / 5;
+    }
   }
 
+  // The default value is what was last drawn or sent.
   function edit(input) {
     if (drawing || !input.matches("input[data-action]")) return;
-    const ticked = input.type === "checkbox";
-    if (!ticked && input.value === input.defaultValue) return;
-    input.defaultValue = input.value;
-    report(input.dataset, { value: ticked ? input.checked : input.value });
+    if (input.type === "checkbox") {
+      input.defaultChecked = input.checked;
+      report(input.dataset, { value: input.checked });
+    } else if (input.value !== input.defaultValue) {
+      input.defaultValue = input.value;
+      report(input.dataset, { value: input.value });
+    }
   }
 
   box.addEventListener("mousedown", (event) => {
@@ -94,14 +116,25 @@ function render({ model, el }) {
     report(event.target.dataset, { value: Object.fromEntries(new FormData(event.target)) });
   });
   box.addEventListener("keydown", (event) => {
-    if (event.target.type !== "text") {
-      if (event.altKey || event.key.length > 1) return;
-      report({ action: "press", key: event.key }, modifiers(event));
-    } else if (event.key === "Enter") {
-      event.preventDefault();
-      event.target.form ? event.target.form.requestSubmit() : edit(event.target);
-    }
+    if (event.target.type !== "text" || event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    event.target.form ? event.target.form.requestSubmit() : edit(event.target);
   });
+
+  const listening = new AbortController();
+  const everywhere = { capture: true, signal: listening.signal };
+  const press = (event) => {
+    pressed = event.button === 0 && event.target.matches(".clustex :is(button, button *, input)");
+  };
+  // The click is sent after the release, in the same task.
+  const release = () =>
+    setTimeout(() => {
+      pressed = false;
+      if (stale) draw();
+    });
+  document.addEventListener("pointerdown", press, everywhere);
+  document.addEventListener("pointerup", release, everywhere);
+  document.addEventListener("pointercancel", release, everywhere);
 
   model.on("change:markup", draw);
   model.on("msg:custom", draw);
@@ -115,7 +148,10 @@ function render({ model, el }) {
     reveal();
   });
   sized.observe(box);
-  return () => sized.disconnect();
+  return () => {
+    sized.disconnect();
+    listening.abort();
+  };
 }
 
 export default { render };

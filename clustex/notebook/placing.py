@@ -1,67 +1,80 @@
-"""Which record a token joins when it is given a field."""
+"""Giving tokens a field: which record each joins, and what becomes of its values."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from clustex.errors import ClusTexError
-from clustex.notebook.rows import Cell, Row, joined_cell, own_places, whole_cell
-from clustex.page.tree import Page
+from clustex.notebook.likeness import previous_item
+from clustex.notebook.rows import Row, own_tokens
+from clustex.notebook.tokens import Tokens
+from clustex.notebook.values import Cell, Piece, cell_at, cell_pieces, merged, value_at
+from clustex.page.tree import Node
 
 
-def without_tokens(page: Page, row: Row, places: set[int]) -> Row:
-    if places.isdisjoint(row.places):
-        return row
-    cells = {}
+def without_tokens(tokens: Tokens, row: Row, gone: Collection[Piece]) -> Row:
+    """The row without what it has of these tokens. The rest of a value stays as it was trimmed."""
+    cells: dict[str, Cell] = {}
     for field, cell in row.cells.items():
-        if places.isdisjoint(cell.places):
-            cells[field] = cell
-        elif left := set(cell.places) - places:
-            cells[field] = whole_cell(page, left)
-    return row._replace(cells=cells)
+        left = []
+        for value in cell:
+            if not any(tokens.at(piece) in gone for piece in value.pieces):
+                left.append(value)
+                continue
+            runs = groupby(value.pieces, lambda piece: tokens.at(piece) in gone)
+            left += [value_at(tokens.page, list(run)) for goes, run in runs if not goes]
+        if left:
+            cells[field] = tuple(left)
+    return row.edited(cells)
 
 
-def place_tokens(
-    page: Page, rows: Sequence[Row], places: list[int], field: str, part: str, in_one_piece: bool
-) -> list[Row]:
-    """The rows with these tokens in `field`. A `part` of their text leaves other fields theirs."""
-    homes = _Homes(page, rows, field)
+def with_tokens(
+    tokens: Tokens, row: Row, field: str, taken: Sequence[Piece], part: Cell, across_lines: bool
+) -> Row:
+    """The row with these tokens in `field`. A `part` of their text leaves other fields theirs."""
+    rest = without_tokens(tokens, row, set(taken)).cells
+    new = part or cell_at(tokens.page, taken, across_lines)
+    cell = merged(tokens.page, [rest.get(field, ()), new], across_lines)
+    return row.edited((row.cells if part else rest) | {field: cell})
+
+
+def find_homes(
+    tokens: Tokens, rows: Sequence[Row], selected: Sequence[Piece], field: str, together: bool
+) -> dict[int, list[Piece]]:
+    """The tokens that each record takes as `field`. New records are numbered after the rows.
+
+    If `together`, a token that has no record goes where the token just before it goes.
+    """
+    homes = _Homes(tokens, rows, field)
     given = defaultdict(list)
     last: list[int] = []
-    for index, place in enumerate(places):
-        follows = in_one_piece and index > 0 and (bool(part) or places[index - 1] == place - 1)
-        last = homes.owners.get(place) or (last if follows else [homes.find(place)])
+    for index, token in enumerate(selected):
+        follows = together and index > 0 and token[:2] == (selected[index - 1].place + 1, 0)
+        last = homes.owners.get(token) or (last if follows else [homes.find(token)])
         for number in last:
-            homes.note(number, place)
-            given[number].append(place)
-    result = [*rows, *(Row({}) for _ in range(len(homes.spans) - len(rows)))]
-    for number, taken in given.items():
-        row, new = result[number], whole_cell(page, taken)
-        if part and part not in new.text:
-            raise ClusTexError("a part of the text can go to one record at a time")
-        rest = without_tokens(page, row, set(taken)).cells
-        cell = joined_cell(page, rest.get(field), Cell(part, new.places) if part else new)
-        result[number] = row._replace(cells=(row.cells if part else rest) | {field: cell})
-    return result
+            homes.note(number, token)
+            given[number].append(token)
+    return given
 
 
-def carry_down(page: Page, rows: Sequence[Row], places: list[int], field: str) -> list[Row]:
+def carry_down(tokens: Tokens, rows: Sequence[Row], selected: list[Piece], field: str) -> list[Row]:
     """The rows with each line of these tokens as `field` of those below, down to the next."""
-    taken = set(places)
-    runs: list[list[int]] = []
-    for place in places:
-        if place - 1 not in taken or page.starts_line(place):
+    page, taken, places = tokens.page, set(selected), {token.place for token in selected}
+    runs: list[list[Piece]] = []
+    for token in selected:
+        if token.place - 1 not in places or token.start or page.starts_line(token.place):
             runs.append([])
-        runs[-1].append(place)
-    rest = [without_tokens(page, row, taken) for row in rows]
-    headings = {run[0]: whole_cell(page, run) for run in runs}
-    others = {row.cells[field].places[:1] for row in rest if field in row.cells}
-    starts = sorted({*headings, *(place for first in others for place in first)})
+        runs[-1].append(token)
+    rest = [without_tokens(tokens, row, taken) for row in rows]
+    headings = {run[0]: (value_at(page, run),) for run in runs}
+    others = (cell_pieces(row.cells.get(field, ()))[:1] for row in rest)
+    starts = sorted({*headings, *(tokens.at(piece) for first in others for piece in first)})
     result = []
-    for row, own in zip(rest, own_places(rest), strict=True):
+    for row, left, own in zip(rows, rest, own_tokens(tokens, rest), strict=True):
         above = bisect_right(starts, own[-1]) - 1 if own else -1
         heading = headings.get(starts[above]) if above >= 0 else None
-        result.append(row._replace(cells=row.cells | {field: heading}) if heading else row)
+        result.append(row.edited(left.cells | {field: heading}) if heading else left)
     if result == rest:
         raise ClusTexError("there is no record below the selected heading")
     return result
@@ -70,50 +83,71 @@ def carry_down(page: Page, rows: Sequence[Row], places: list[int], field: str) -
 class _Homes:
     """Where the records stand, as tokens are given to one field in page order."""
 
-    def __init__(self, page: Page, rows: Sequence[Row], field: str) -> None:
-        self.page = page
-        self.owners: dict[int, list[int]] = defaultdict(list)
+    def __init__(self, tokens: Tokens, rows: Sequence[Row], field: str) -> None:
+        self.page = tokens.page
+        self.owners: dict[Piece, list[int]] = defaultdict(list)
         for number, row in enumerate(rows):
-            for place in row.places:
-                self.owners[place].append(number)
-        self.spans = [[own[0], own[-1]] if own else [] for own in own_places(rows)]
+            for token in set(map(tokens.at, row.pieces)):
+                self.owners[token].append(number)
+        self.spans = [[own[0], own[-1]] if own else [] for own in own_tokens(tokens, rows)]
         self.order = [number for number, span in enumerate(self.spans) if span]
         self.filled = {
-            number: set(row.cells[field].places)
-            for number, row in enumerate(rows)
-            if field in row.cells
+            number: set(row.places(field)) for number, row in enumerate(rows) if field in row.cells
         }
 
-    def find(self, place: int) -> int:
+    def find(self, token: Piece) -> int:
         """The record around the token, else a neighbour that lacks the field, else a new one."""
-        index = bisect_right(self.order, place, key=lambda number: self.spans[number][0])
-        neighbours = self.order[max(index - 1, 0) : index + 1]
+        index = bisect_right(self.order, token, key=lambda number: self.spans[number][0])
+        # A cut in a token is the start of a record, so no record reaches across one.
+        neighbours = [
+            number
+            for number in self.order[max(index - 1, 0) : index + 1]
+            if token < self.spans[number][1] or not token.start
+            if token > self.spans[number][0] or not self.spans[number][0].start
+        ]
         for number in neighbours:
             first, last = self.spans[number]
-            if first < place < last or self._continues(number, place):
+            if first < token < last or self._continues(number, token.place):
+                return number
+        for number in neighbours:
+            if self._encloses(number, token.place, self.order[max(index - 2, 0) : index + 2]):
                 return number
         if free := [number for number in neighbours if number not in self.filled]:
-            return min(free, key=lambda number: self._distance(number, place))
+            return min(free, key=lambda number: self._distance(number, token.place))
         self.order.insert(index, len(self.spans))
-        self.spans.append([place, place])
+        self.spans.append([token, token])
         return len(self.spans) - 1
 
-    def note(self, number: int, place: int) -> None:
-        self.filled.setdefault(number, set()).add(place)
-        if place not in self.owners:
+    def note(self, number: int, token: Piece) -> None:
+        self.filled.setdefault(number, set()).add(token.place)
+        if token not in self.owners:
             first, last = self.spans[number]
-            self.spans[number] = [min(first, place), max(last, place)]
+            self.spans[number] = [min(first, token), max(last, token)]
 
     def _continues(self, number: int, place: int) -> bool:
-        """Whether the token is next to the record's value for the field, on the same line."""
-        value, starts_line = self.filled.get(number, ()), self.page.starts_line
-        return (place - 1 in value and not starts_line(place)) or (
-            place + 1 in value and not starts_line(place + 1)
+        """Whether the token is next to the record's value on its line, or next in its list."""
+        value, starts_line = self.filled.get(number, set()), self.page.starts_line
+        has_more = any(token.place not in value for token in self.spans[number])
+        return (
+            (place - 1 in value and not starts_line(place))
+            or (place + 1 in value and not starts_line(place + 1))
+            or (has_more and previous_item(self.page, place) in value)
         )
+
+    def _encloses(self, number: int, place: int, nearby: list[int]) -> bool:
+        """Whether the record has an element to itself, and the token is in that."""
+        first, last = self.spans[number]
+        element = self._around(first.place, last.place)
+        others = [token.place for n in nearby if n != number for token in self.spans[n]]
+        inside = range(element.start, element.end)
+        alone = bool(others) and not any(other in inside for other in others)
+        return first.place < last.place and place in inside and alone
 
     def _distance(self, number: int, place: int) -> int:
         """How many tokens there are in the smallest element that holds the token and the record."""
         first, last = self.spans[number]
-        near = last if last < place else first
-        around = self.page.tokens[place].ancestors()
-        return next(node.end - node.start for node in around if node.start <= near < node.end)
+        element = self._around(place, last.place if last.place < place else first.place)
+        return element.end - element.start
+
+    def _around(self, place: int, other: int) -> Node:
+        return next(n for n in self.page.tokens[place].ancestors() if n.start <= other < n.end)

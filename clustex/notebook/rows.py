@@ -1,19 +1,16 @@
 """Records as places in a page: what both widgets paint, and what labelling edits."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from clustex.notebook.page_markup import Paint
+from clustex.notebook.page_markup import Ink, Paint
+from clustex.notebook.tokens import Cut, Tokens
+from clustex.notebook.values import Cell, Piece, Value, cell_pieces, cell_text, find_cell, whole
 from clustex.page.tree import Page
-from clustex.table.listing import JOINER, Listing
+from clustex.table.listing import Listing
 
-
-class Cell(NamedTuple):
-    """A value and its tokens. The text may be only a part of them."""
-
-    text: str
-    places: tuple[int, ...]
+Placed = tuple[str, str, Sequence[int]]  # a field, a text, and the places of its tokens
 
 
 class Row(NamedTuple):
@@ -21,67 +18,100 @@ class Row(NamedTuple):
 
     cells: dict[str, Cell]
     reviewed: bool = False
+    joined: tuple["Row", ...] = ()  # the records that it was made of
 
     @property
-    def places(self) -> set[int]:
-        return {place for cell in self.cells.values() for place in cell.places}
+    def texts(self) -> dict[str, str]:
+        return {field: cell_text(cell) for field, cell in self.cells.items()}
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for cell in self.cells.values() for value in cell for piece in value.pieces]
+
+    def places(self, field: str) -> list[int]:
+        return sorted({piece.place for piece in cell_pieces(self.cells.get(field, ()))})
+
+    def edited(self, cells: dict[str, Cell]) -> "Row":
+        """With other cells. A tick vouches for the texts as they were, so a change removes it."""
+        if cells == self.cells:
+            return self
+        return Row(cells, self.reviewed and Row(cells).texts == self.texts)
 
 
-def listing_rows(listing: Listing) -> tuple[list[str], list[Row]]:
-    """A listing's fields and records, without the addresses, which are not text of the page."""
-    rows = [Row({}) for _ in range(listing.size)]
-    fields = []
+def text_fields(listing: Listing) -> list[str]:
+    """The columns' names, without those of addresses, which are not text of the page."""
+    return [c.name for c in listing.columns if any(start < end for _, _, start, end in c.values)]
+
+
+def listing_rows(page: Page, listing: Listing) -> list[Row]:
+    records: list[list[Placed]] = [[] for _ in range(listing.size)]
     for column in listing.columns:
-        places: dict[int, set[int]] = {}
-        for record, _, start, end in column.values:
-            places.setdefault(record, set()).update(range(start, end))
-        if any(places.values()):
-            fields.append(column.name)
-        for record, text in enumerate(column.cells(listing.size)):
-            if text and places[record]:
-                rows[record].cells[column.name] = Cell(text, tuple(sorted(places[record])))
-    return fields, rows
+        for record, text, start, end in column.values:
+            if text and start < end:
+                records[record].append((column.name, text, range(start, end)))
+    return placed_rows(page, records)
 
 
-def whole_cell(page: Page, places: Iterable[int]) -> Cell:
-    """These tokens as one value. Those that stand apart are listed as repeated values are."""
-    ordered = tuple(sorted(set(places)))
-    runs: list[list[int]] = []
-    for place in ordered:
-        if runs and runs[-1][1] == place:
-            runs[-1][1] += 1
-        else:
-            runs.append([place, place + 1])
-    return Cell(JOINER.join(page.text(*run) for run in runs), ordered)
+def placed_rows(page: Page, records: Sequence[Sequence[Placed]]) -> list[Row]:
+    """Rows of these very texts and tokens, with each text's characters found in its tokens."""
+    texts = defaultdict(set)
+    for field, text, places in (value for record in records for value in record if value[2]):
+        texts[field, places[0]].add(text)
+    # Records take turns in a token that gives a field several texts. They share any other.
+    crowded = {place for (_, place), found in texts.items() if len(found) > 1}
+    used: dict[int, int] = {}  # how far the earlier records reach into such a token
+    rows = []
+    for record in records:
+        row = Row({})
+        for field, text, places in record:
+            within = [whole(page, place) for place in places]
+            after = (places[0], used.get(places[0], 0)) if places else (0, 0)
+            cell = find_cell(page, within, text, after, row.pieces)
+            if not cell or {piece.place for piece in cell_pieces(cell)} != set(places):
+                cell = (Value(text, tuple(within)),)
+            row.cells[field] = row.cells.get(field, ()) + cell
+        used |= {place: end for place, _, end in sorted(row.pieces) if place in crowded}
+        rows.append(row)
+    return rows
 
 
-def joined_cell(page: Page, old: Cell | None, new: Cell) -> Cell:
-    if old is None or old == new:
-        return new
-    both = whole_cell(page, old.places + new.places)
-    if all(cell == whole_cell(page, cell.places) for cell in (old, new)):
-        return both
-    first, second = sorted([old, new], key=lambda cell: cell.places)
-    return Cell(first.text + JOINER + second.text, both.places)
+def cuts_between(rows: Iterable[Row]) -> set[Cut]:
+    """Where a record starts in a token, clear of the records before it."""
+    extents: set[Piece] = set()
+    for row in rows:
+        reach: dict[int, Piece] = {}
+        for piece in sorted(row.pieces):
+            first = reach.get(piece.place, piece)
+            reach[piece.place] = Piece(piece.place, first.start, max(first.end, piece.end))
+        extents.update(reach.values())
+    cuts = set()
+    ends: dict[int, int] = {}
+    for place, start, end in sorted(extents):
+        if place in ends and ends[place] <= start:
+            cuts.add((place, start))
+        ends[place] = max(end, ends.get(place, 0))
+    return cuts
 
 
-def own_places(rows: Sequence[Row]) -> list[list[int]]:
+def own_tokens(tokens: Tokens, rows: Sequence[Row]) -> list[list[Piece]]:
     """Each row's tokens in order, without those it shares with others, such as a heading."""
-    places = [row.places for row in rows]
-    users = Counter(place for used in places for place in used)
-    return [sorted([place for place in used if users[place] == 1] or used) for used in places]
+    held = [set(map(tokens.at, row.pieces)) for row in rows]
+    users = Counter(token for used in held for token in used)
+    return [sorted([token for token in used if users[token] == 1] or used) for used in held]
 
 
-def paint_rows(fields: Sequence[str], rows: Sequence[Row]) -> Paint:
-    """Tokens coloured by field, and each record's first token numbered."""
+def paint_rows(tokens: Tokens, colours: Mapping[str, int], rows: Sequence[Row]) -> Paint:
+    """Values coloured by field, and each record's first token numbered."""
     paint = Paint()
-    for colour, field in enumerate(fields):
-        for text, places in {row.cells[field]: 0 for row in rows if field in row.cells}:
-            for place in places:
-                paint.inks.setdefault(place, []).append((text, colour))
-    for number, (row, own) in enumerate(zip(rows, own_places(rows), strict=True), 1):
+    for place in {place for place, _ in tokens.cuts}:
+        paint.cuts[place] = {token.start: tokens.key(token) for token in tokens.of(place)}
+    for field, colour in colours.items():
+        for place, start, end in {p for row in rows for p in cell_pieces(row.cells.get(field, ()))}:
+            paint.inks.setdefault(place, []).append(Ink(colour, start, end))
+    for number, (row, own) in enumerate(zip(rows, own_tokens(tokens, rows), strict=True), 1):
         if own:
-            paint.records[own[0]] = f"{number} ✓" if row.reviewed else number
+            key = tokens.key(own[0])
+            paint.records[key] = f"{number} ✓" if row.reviewed else number
             if row.reviewed:
-                paint.styles[own[0]] = "reviewed"
+                paint.styles[key] = "reviewed"
     return paint

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustex.errors import ClusTexError
+from clustex.notebook.column_edits import ColumnEdits
 from clustex.notebook.subject import Subject
 from clustex.page.features import Features
 from clustex.page.presets import FEATURE_SETS
@@ -30,10 +31,6 @@ class Settings:
     size: int | None = None
     pattern: tuple[int, ...] | None = None
 
-    # By the names that the method gave the columns.
-    names: Mapping[str, str] = field(default_factory=dict)
-    dropped: tuple[str, ...] = ()
-
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
             if (value := getattr(self, name)) not in allowed:
@@ -50,8 +47,9 @@ class Settings:
         return [self.features, dict(self.regexes)] if self.regexes else [self.features]
 
     @property
-    def renamed(self) -> dict[str, str]:
-        return {old: new for old, new in self.names.items() if old not in (new, *self.dropped)}
+    def alternative(self) -> int:
+        """The listing in use. The choice waits while the thesis's method, with its one, is on."""
+        return self.listing if self.method == "structure" else 0
 
     def options(self) -> dict[str, Any]:
         """The keyword arguments of extract()."""
@@ -82,7 +80,7 @@ class Settings:
         return makers[self.clusterer]()
 
 
-def script(subject: Subject, settings: Settings) -> str:
+def script(subject: Subject, settings: Settings, edits: ColumnEdits) -> str:
     """Python that gives the same result and scores."""
     options = settings.options()
     lines = ["import clustex"]
@@ -99,12 +97,12 @@ def script(subject: Subject, settings: Settings) -> str:
         lines.append("# page is what was given to explore()")
     arguments = ["page", *(f"{name}={value!r}" for name, value in options.items())]
     lines.append(f"result = clustex.extract({', '.join(arguments)})")
-    if settings.listing:
-        lines.append(f"result = result.alternatives[{settings.listing - 1}]")
-    if settings.dropped:
-        lines.append(f"result = result.drop({', '.join(map(repr, settings.dropped))})")
-    if settings.renamed:
-        lines.append(f"result = result.rename({settings.renamed!r})")
+    if settings.alternative:
+        lines.append(f"result = result.alternatives[{settings.alternative - 1}]")
+    if edits.dropped:
+        lines.append(f"result = result.drop({', '.join(map(repr, edits.dropped))})")
+    if edits.renamed:
+        lines.append(f"result = result.rename({edits.renamed!r})")
     if subject.truth is None:
         lines.append("result")
     elif subject.labels_code:

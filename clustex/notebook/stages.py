@@ -2,13 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from markupsafe import Markup
 
 from clustex.extraction.result import Extraction
 from clustex.notebook import fragments as f
-from clustex.notebook.page_markup import Paint
-from clustex.notebook.rows import listing_rows, paint_rows
+from clustex.notebook.legend import cluster_colours, field_colours, ranked
+from clustex.notebook.page_markup import Ink, Paint
+from clustex.notebook.rows import cuts_between, listing_rows, paint_rows
+from clustex.notebook.tokens import Tokens
 from clustex.notebook.workbench import Workbench
 from clustex.page.presets import HTML
 from clustex.page.tree import Page
@@ -59,7 +62,7 @@ def _tokens(page: Page) -> Shown:
         for place in places[:_MOST_ROWS]
     )
     text = f"{f.counted(len(places), 'token')}: each is the text between two tags. The first ones:"
-    paint = Paint({place: [("", place % 2)] for place in places})
+    paint = Paint({place: [Ink(f.LIGHT_GREY if place % 2 else f.GREY)] for place in places})
     return paint, f.paragraph(text) + f.grid(["", "text", "inside"], rows)
 
 
@@ -72,7 +75,7 @@ def _features(bench: Workbench, painted: str) -> Shown:
     rows = (
         f.row(
             f.entry(name not in settings.without, "use", name),
-            f.button(name, "paint", name, 1 if name == painted else None),
+            f.button(name, "paint", name, f.GREY if name == painted else None),
             len(places[name]),
             _examples(bench.subject.page, places[name]),
         )
@@ -81,12 +84,12 @@ def _features(bench: Workbench, painted: str) -> Shown:
     panel = f.paragraph("Tick the features to cluster by. Press one to see its tokens.")
     panel += f.form("regex", "Add feature", regex="regular expression", name="name (optional)")
     panel += f.grid(["use", "feature", "tokens", "such as"], rows)
-    return Paint({place: [("", 1)] for place in places[painted]}), panel
+    return Paint({place: [Ink(f.GREY)] for place in places[painted]}), panel
 
 
 def _kinds(page: Page) -> Shown:
     kinds = [kind(text) for text in page.texts]
-    paint, table = _groups(page, kinds, "kind")
+    paint, table = _groups(page, kinds, "kind", {name: n for n, name in enumerate(ranked(kinds))})
     text = (
         "This method knows a token by its place in the tree, and by its kind of text where place "
         "does not tell fields apart. To choose or add features, switch to the thesis's method."
@@ -96,7 +99,7 @@ def _kinds(page: Page) -> Shown:
 
 def _clusters(bench: Workbench) -> Shown:
     clusters = bench.run.clusters
-    paint, table = _groups(bench.subject.page, clusters, "cluster")
+    paint, table = _groups(bench.subject.page, clusters, "cluster", cluster_colours(bench))
     paint.notes = dict(enumerate(clusters))
     count = f.counted(len(set(clusters) - {-1}), "cluster")
     if bench.settings.method == "thesis":
@@ -107,11 +110,13 @@ def _clusters(bench: Workbench) -> Shown:
 
 
 def _patterns(bench: Workbench, found: Extraction) -> Shown:
-    rule, colours = found.rule, _colours(bench.run.clusters)
+    rule, colours = found.rule, cluster_colours(bench)
     paint = Paint(notes=dict(enumerate(bench.run.clusters)))
-    for number, start in enumerate(rule.occurrences.get(rule.pattern, ()), 1):
-        paint.records[start] = number
-        paint.inks |= {at: [("", colours[c])] for at, c in enumerate(rule.pattern, start)}
+    records = _painted(found).records
+    for start in rule.occurrences.get(rule.pattern, ()):
+        paint.inks |= {at: [Ink(colours[c])] for at, c in enumerate(rule.pattern, start)}
+        if start in records:
+            paint.records[start] = records[start]
     rows = (
         f.row(
             f.bold("in use") if chosen else f.button("use", "pattern", " ".join(map(str, pattern))),
@@ -140,14 +145,13 @@ def _template(bench: Workbench, found: Extraction) -> Shown:
         for number, other in enumerate([best, *best.alternatives])
     )
     panel = f.paragraph("The page's listings, best first.") + f.grid(["", "records", "first"], rows)
-    return paint_rows(*listing_rows(found.listing)), panel + f.preformatted(str(found.rule))
+    return _painted(found), panel + f.preformatted(str(found.rule))
 
 
 def _repairs(bench: Workbench, found: Extraction) -> Shown:
-    before, colours = bench.run.clusters, _colours(bench.run.clusters)
+    before = bench.run.clusters
     after = found.listing.refined or before
-    paint = paint_rows(*listing_rows(found.listing))
-    paint.inks = {place: [("", colours[after[place]])] for place in paint.inks}
+    paint = _painted(found)
     moves = {
         place: f"{old}→{new}"
         for place, (old, new) in enumerate(zip(before, after, strict=True))
@@ -167,65 +171,62 @@ def _repairs(bench: Workbench, found: Extraction) -> Shown:
 
 
 def _alignment(bench: Workbench, found: Extraction) -> Shown:
-    fields, records = listing_rows(found.listing)
+    records = listing_rows(found.page, found.listing)
     rows = []
-    for colour, field in enumerate(fields):
-        cells = [record.cells[field] for record in records if field in record.cells]
-        clusters = Counter(bench.run.clusters[place] for cell in cells for place in cell.places)
+    for field, colour in field_colours(found).items():
+        cells = [record.places(field) for record in records if field in record.cells]
+        clusters = Counter(bench.run.clusters[place] for places in cells for place in places)
         sources = f.clip(" ".join(str(cluster) for cluster, _ in clusters.most_common()))
-        rows.append(f.row(f.ink(field, colour), len(cells), len(records) - len(cells), sources))
-    paint = paint_rows(fields, records)
+        name = f.ink(bench.edits.names.get(field, field), colour)
+        rows.append(f.row(name, len(cells), len(records) - len(cells), sources))
+    paint = _painted(found)
     paint.notes = {place: bench.run.clusters[place] for place in paint.inks}
     text = "Records are aligned to the template. A missing value leaves a gap and shifts nothing."
     return paint, f.paragraph(text) + f.grid(["column", "filled", "gaps", "from clusters"], rows)
 
 
 def _columns(bench: Workbench, found: Extraction) -> Shown:
-    settings = bench.settings
-    fields, records = listing_rows(found.listing)
-    # A dropped column keeps its colour to itself, so that the others do not change theirs.
-    kept = [
-        record._replace(cells={k: v for k, v in record.cells.items() if k not in settings.dropped})
-        for record in records
-    ]
+    edits, colours = bench.edits, field_colours(found)
     rows = []
     for column in found.listing.columns:
         name, values = column.name, column.values
         example = f.clip(values[len(values) // 2][1], 32) if values else ""
         rows.append(
             f.row(
-                f.entry(name not in settings.dropped, "keep", name),
-                f.entry(settings.names.get(name, name), "name", name),
-                f.ink(example, fields.index(name)) if name in fields else example,
+                f.entry(name not in edits.dropped, "keep", name),
+                f.entry(edits.names.get(name, name), "name", name),
+                f.ink(example, colours[name]) if name in colours else example,
             )
         )
     text = f"{f.counted(found.listing.size, 'record')}. Rename a column, or untick it to drop it."
-    return paint_rows(fields, kept), f.paragraph(text) + f.grid(["keep", "name", "such as"], rows)
+    panel = f.paragraph(text) + f.grid(["keep", "name", "such as"], rows)
+    return _painted(found, edits.dropped), panel
 
 
-def _groups(page: Page, groups: Sequence[object], noun: str) -> Shown:
+def _painted(found: Extraction, dropped: Sequence[str] = ()) -> Paint:
+    """A dropped column keeps its colour to itself, so that the others do not change theirs."""
+    rows = listing_rows(found.page, found.listing)
+    colours = {name: n for name, n in field_colours(found).items() if name not in dropped}
+    return paint_rows(Tokens(found.page, cuts_between(rows)), colours, rows)
+
+
+def _groups(page: Page, groups: Sequence[Any], noun: str, colours: dict[Any, int]) -> Shown:
     """Tokens coloured by group, and a table of the largest groups."""
     members = defaultdict(list)
     for place, group in enumerate(groups):
         members[group].append(place)
-    colours = _colours(groups)
     rows = (
         f.row(
-            f.ink(group, colour),
+            f.ink(group, colours[group]),
             len(members[group]),
             _examples(page, members[group]),
             action="token",
             key=members[group][0],
         )
-        for group, colour in list(colours.items())[:_MOST_ROWS]
+        for group in ranked(groups)[:_MOST_ROWS]
     )
-    inks = {place: [("", colours[group])] for place, group in enumerate(groups) if group != -1}
+    inks = {place: [Ink(colours[group])] for place, group in enumerate(groups) if group != -1}
     return Paint(inks), f.grid([noun, "tokens", "such as"], rows)
-
-
-def _colours(groups: Sequence[object]) -> dict[object, int]:
-    """The largest groups get the most distinct colours."""
-    return {group: rank for rank, (group, _) in enumerate(Counter(groups).most_common())}
 
 
 def _examples(page: Page, places: list[int]) -> str:

@@ -10,6 +10,7 @@ from clustex.evaluation.examples import BUNDLED, Example, load_example
 from clustex.evaluation.labels import Labels, LabelSource
 from clustex.evaluation.places import Places, locate
 from clustex.evaluation.scoring import Truth
+from clustex.notebook.upload import keep_upload
 from clustex.page.source import Source, is_url, parse
 from clustex.page.tree import Page
 
@@ -25,6 +26,7 @@ class Subject:
     features: str = "generic"
     truth: Truth | None = None
     labels_code: str = ""  # an expression for the labels, if there is one
+    uploaded: bool = False
 
     def __post_init__(self) -> None:
         if len(self.page.texts) > MAX_TOKENS:
@@ -32,6 +34,11 @@ class Subject:
                 f"{self.title} has {len(self.page.texts):,} tokens, and a widget shows at most "
                 f"{MAX_TOKENS:,}; give it a part of the page"
             )
+
+    @property
+    def key(self) -> str:
+        """What tells the page from the others that a workbench has seen."""
+        return self.bundled or (self.source if self.uploaded else self.title)
 
     def with_labels(self, source: LabelSource) -> "Subject":
         truth = Truth(self.page, source)
@@ -47,7 +54,8 @@ class Subject:
                 labels = Labels.load(path)
             except ClusTexError as error:
                 raise ClusTexError(str(error).replace(str(path), name)) from None
-        return replace(self.with_labels(labels), labels_code=repr(name))
+        labelled = self.with_labels(labels)
+        return replace(labelled, labels_code=repr(keep_upload(name, content).as_posix()))
 
     def locate(self, labels: Labels, name: str) -> list[Places]:
         """The labels' places, unless they are plainly those of another page."""
@@ -97,9 +105,13 @@ def open_subject(source: Source | Example) -> Subject:
 
 
 def upload_subject(name: str, content: bytes) -> Subject:
+    """The page, with a copy of it kept where the workbench's Python will read it."""
+    if Path(name).suffix.lower() in (".csv", ".tsv", ".json"):
+        raise ClusTexError(f"{name} is not a page; if it holds labels, use Upload labels")
     try:
         page = parse(content)
     except ClusTexError as error:
         raise ClusTexError(str(error).replace("<bytes>", name)) from None
     page.name = name
-    return Subject(page, name, name)
+    subject = Subject(page, name, uploaded=True)
+    return replace(subject, source=keep_upload(name, content).as_posix())

@@ -7,7 +7,7 @@ from ipywidgets import Box, Button, HBox, VBox, Widget
 
 from clustex.errors import ClusTexError
 from clustex.notebook import fragments as f
-from clustex.notebook.pane import Pane
+from clustex.notebook.pane import Event, Pane
 
 
 class View(VBox):
@@ -17,6 +17,7 @@ class View(VBox):
         super().__init__()
         self.add_class("clustex")
         self.message = Pane("message")
+        self.refusal = ""  # of a name, if typing it was the last action
         self._drawing = False
 
     def draw(self) -> None:
@@ -36,16 +37,25 @@ class View(VBox):
         def handle(argument: Any) -> None:
             if self._drawing:  # a control is being set to the state, not by the user
                 return
+            # A name is sent on leaving its box, so the click that left it must not hide a refusal.
+            is_name = isinstance(argument, Event) and isinstance(argument.value, str)
+            faults, said = [self.refusal] if self.refusal and not is_name else [], None
             try:
-                said = action(argument)
-                self.message.markup = f.join([said] if isinstance(said, str) else [])
-            except ClusTexError as error:
-                self.message.markup = f.paragraph(error, style="fault")
+                try:
+                    said = action(argument)
+                except ClusTexError as error:
+                    faults.append(
+                        f"{argument.key} was not renamed: {error}" if is_name else str(error)
+                    )
+                finally:
+                    self.refusal = faults[-1] if is_name and faults else ""
+                    self.refresh()
             except Exception as error:  # JupyterLab would only put it in a log that few open
-                self.message.markup = f.paragraph(f"Unexpected {error!r}", style="fault")
+                faults.append(f"Unexpected {error!r}")
                 raise
             finally:
-                self.refresh()
+                notes = [f.paragraph(said)] if said and isinstance(said, str) else []
+                self.message.markup = f.faults(faults) + f.join(notes)
 
         return handle
 
@@ -65,5 +75,6 @@ def bar(*controls: Widget) -> Box:
 
 
 def halves(left: list[Widget], right: list[Widget]) -> Box:
+    """Side by side, or one above the other where the widget is narrow."""
     sides = [VBox(side).add_class("clustex-half") for side in (left, right)]
     return HBox(sides).add_class("clustex-halves")

@@ -1,12 +1,11 @@
 """The workbench's state. A change that fails raises a ClusTexError and leaves it as it was."""
 
-import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,6 +13,8 @@ from clustex.errors import ClusTexError, NoListingError
 from clustex.evaluation.scoring import Evaluation, evaluate
 from clustex.extraction.api import extract
 from clustex.extraction.result import Extraction
+from clustex.notebook.column_edits import ColumnEdits
+from clustex.notebook.regexes import SECONDS, is_slow
 from clustex.notebook.settings import NEED_COUNT, QUADRATIC, Settings, script
 from clustex.notebook.subject import Subject
 from clustex.page.features import feature_matrix, select_features
@@ -22,7 +23,6 @@ from clustex.structure.clusters import cluster_by_place
 
 _USUAL_COUNT = 8
 _MOST_FOR_QUADRATIC = 10_000  # tokens
-_EDITS = {"names", "dropped"}
 
 
 @dataclass
@@ -41,49 +41,57 @@ class Run:
         return feature_matrix(self.page, self.settings.offered)
 
 
+class Work(NamedTuple):
+    """All that a user has done on one page."""
+
+    subject: Subject
+    settings: Settings
+    edits: ColumnEdits
+
+
 class Workbench:
-    """A page, the settings, and what follows from them."""
+    """A page, the settings, and what follows from them. Other pages' work waits in `visited`."""
 
     subject: Subject
     settings: Settings
     run: Run
     found: Extraction | None  # the chosen listing, as the method gave it
+    edits: ColumnEdits  # those that apply to it
     result: Extraction | None  # the same with its columns renamed and dropped
     evaluation: Evaluation | None
 
     def __init__(self, subject: Subject, **changes: Any) -> None:
+        self.visited: dict[str, Work] = {}
         settings = _changed(Settings(features=subject.features), changes)
-        self._settle(subject, settings, _run(subject, settings))
+        _refuse_slow(subject, settings.regexes)
+        self._settle(Work(subject, settings, ColumnEdits()), _run(subject, settings))
 
     @property
     def code(self) -> str:
-        return script(self.subject, self.settings)
+        return script(self.subject, self.settings, self.edits)
 
-    def open(self, subject: Subject) -> None:
-        """Turn to another page, with the same method, clusterer and typed features."""
-        changes = {"features": subject.features, "size": None}
-        settings = replace(_changed(self.settings, changes), names={}, dropped=())
-        self._settle(subject, settings, _run(subject, settings))
+    def open(self, subject: Subject) -> str:
+        """Turn to a page as it was left; to a new one with this method, clusterer and features."""
+        work, slow = self.visited.get(subject.key), []
+        if work is None:
+            typed = self.settings.regexes
+            slow = [name for name in typed if is_slow(typed[name], subject.page.texts)]
+            regexes = {name: typed[name] for name in typed if name not in slow}
+            changes = {"features": subject.features, "regexes": regexes, "size": None, "listing": 0}
+            work = Work(subject, _changed(self.settings, changes), ColumnEdits())
+        self._settle(work, _run(work.subject, work.settings))
+        return f"Left out as too slow on this page: {', '.join(slow)}." if slow else ""
 
     def relabel(self, subject: Subject) -> None:
         """Take the same page with other labels."""
-        self._settle(subject, self.settings, self.run)
+        self._settle(self._work._replace(subject=subject), self.run)
 
     def change(self, **changes: Any) -> None:
         """Set fields of `Settings`."""
         settings = _changed(self.settings, changes)
-        same_run = changes.keys() <= _EDITS | {"listing"}
-        run = self.run if same_run else _run(self.subject, settings)
-        if not changes.keys() <= _EDITS:
-            kept = _lasting_columns(self.found, _chosen(run, settings))
-            names = {old: new for old, new in settings.names.items() if old in kept}
-            dropped = tuple(name for name in settings.dropped if name in kept)
-            settings = replace(settings, names=names, dropped=dropped)
-            try:
-                _edited(_chosen(run, settings), settings)
-            except ClusTexError:  # a new column has taken one of the names
-                settings = replace(settings, names={}, dropped=())
-        self._settle(self.subject, settings, run)
+        _refuse_slow(self.subject, dict(settings.regexes.items() - self.settings.regexes.items()))
+        run = self.run if changes.keys() == {"listing"} else _run(self.subject, settings)
+        self._settle(self._work._replace(settings=settings), run)
 
     def add_regex(self, regex: str, name: str = "") -> str:
         """Add a feature, or replace a typed one of that name. Returns its name."""
@@ -101,28 +109,52 @@ class Workbench:
         self.change(without=_with(self.settings.without, name, not used))
 
     def keep_column(self, column: str, kept: bool) -> None:
-        self.change(dropped=_with(self.settings.dropped, column, not kept))
+        self._edit(column, self.edits.names.get(column, column), kept)
 
     def name_column(self, column: str, name: str) -> None:
-        self.change(names={**self.settings.names, column: name.strip()})
+        self._edit(column, name.strip(), column not in self.edits.dropped)
 
-    def export(self, path: str, wrapper: bool = False, overwrite: bool = False) -> None:
-        """Write the table, or else the wrapper."""
+    def export_table(self, path: str) -> None:
+        self._records().export(path)
+
+    def export_wrapper(self, path: str) -> None:
+        self._records().wrapper.save(path)
+
+    @property
+    def _work(self) -> Work:
+        return self.visited[self.subject.key]
+
+    def _records(self) -> Extraction:
         if self.result is None:
             raise ClusTexError("there are no records to export")
-        write = self.result.wrapper.save if wrapper else self.result.export
-        if not path:
-            raise ClusTexError("type a file name first")
-        if os.path.lexists(os.path.expanduser(path)) and not overwrite:
-            raise ClusTexError(f"{path} exists; choose another name, or tick Overwrite")
-        write(path)
+        return self.result
 
-    def _settle(self, subject: Subject, settings: Settings, run: Run) -> None:
+    def _edit(self, column: str, name: str, kept: bool) -> None:
+        columns = {c.name: c for c in self.found.listing.columns} if self.found else {}
+        if self.found is None or column not in columns:
+            raise ClusTexError(f"there is no column {column!r}")
+        self.edits.adding(columns[column], name, kept).apply(self.found)  # raises if it cannot be
+        edits = self._work.edits.adding(columns[column], name, kept)
+        self._settle(self._work._replace(edits=edits), self.run)
+
+    def _settle(self, work: Work, run: Run) -> None:
+        subject, settings, _ = work
         found = _chosen(run, settings)
-        result = _edited(found, settings)
+        edits = work.edits.fitting(found)
+        result = found and edits.apply(found)
         evaluation = evaluate(result, subject.truth) if result and subject.truth else None
-        self.subject, self.settings, self.run = subject, settings, run
+        self.visited[subject.key] = work
+        self.subject, self.settings, self.run, self.edits = subject, settings, run, edits
         self.found, self.result, self.evaluation = found, result, evaluation
+
+
+def _refuse_slow(subject: Subject, regexes: Mapping[str, str]) -> None:
+    for regex in regexes.values():
+        if is_slow(regex, subject.page.texts):
+            raise ClusTexError(
+                f"{regex} was stopped after {SECONDS} seconds on this page; "
+                "a repeat inside a repeat, as in (a+)+, is the usual cause"
+            )
 
 
 def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
@@ -130,10 +162,11 @@ def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
     if unknown := changes.keys() - vars(settings):
         raise ClusTexError(f"the workbench has no setting {min(unknown)!r}")
     stale: dict[str, Any] = {}
-    if not changes.keys() <= _EDITS:
-        stale |= {"pattern": None, "listing": 0}
+    if not changes.keys() <= {"method", "listing"}:
+        stale["pattern"] = None
     if "features" in changes:
-        stale["without"] = tuple(name for name in settings.without if name in settings.regexes)
+        typed = changes.get("regexes", settings.regexes)
+        stale["without"] = tuple(name for name in settings.without if name in typed)
     settings = replace(settings, **stale | changes)
     if settings.clusterer == "HDBSCAN":
         return replace(settings, classes=None)
@@ -169,32 +202,11 @@ def _clusters(page: Page, options: dict[str, Any]) -> Sequence[int]:
 
 
 def _chosen(run: Run, settings: Settings) -> Extraction | None:
-    if run.best is None or not settings.listing:
+    if run.best is None or not settings.alternative:
         return run.best
     if not 0 < settings.listing <= len(run.best.alternatives):
         raise ClusTexError(f"the page has no alternative listing {settings.listing}")
     return run.best.alternatives[settings.listing - 1]
-
-
-def _edited(found: Extraction | None, settings: Settings) -> Extraction | None:
-    if found and settings.dropped:
-        found = found.drop(*settings.dropped)
-    return found.rename(settings.renamed) if found and settings.renamed else found
-
-
-def _lasting_columns(old: Extraction | None, new: Extraction | None) -> set[str]:
-    """The columns that keep their name and most of their values, and so the user's edits."""
-    if old is None or new is None:
-        return set()
-    before, after = (
-        {column.name: {value[1:] for value in column.values} for column in result.listing.columns}
-        for result in (old, new)
-    )
-    return {
-        name
-        for name in before.keys() & after.keys()
-        if 2 * len(before[name] & after[name]) > len(before[name] | after[name])
-    }
 
 
 def _with(names: tuple[str, ...], name: str, present: bool) -> tuple[str, ...]:
