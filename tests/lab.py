@@ -1,4 +1,7 @@
-"""A JupyterLab server on loopback, driven by headless Chromium."""
+"""A JupyterLab server on loopback, driven by headless Chromium.
+
+CLUSTEX_BROWSER=firefox-esr drives a stock Firefox instead.
+"""
 
 import os
 import secrets
@@ -13,14 +16,15 @@ from itertools import count
 
 import nbformat
 
-WAIT = 120_000  # milliseconds; a busy machine is slow to start a kernel
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+WAIT = 20_000  # milliseconds; a busy machine is slow to start a kernel
+NAMES = os.environ.get("CLUSTEX_BROWSER", "chromium chromium-browser").split()
+BROWSER = next(filter(None, map(shutil.which, NAMES)), None)
 
 
 def missing():
     """Why there is no browser to drive; empty if there is one."""
     if BROWSER is None:
-        return "needs a browser: there is no chromium on PATH"
+        return f"needs a browser: there is no {NAMES[0]} on PATH"
     return "" if find_spec("playwright") else "needs playwright, from the test extra"
 
 
@@ -36,11 +40,27 @@ class Lab:
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
         self._stop_kernels()
-        self.page.goto(f"{self.address}/doc/tree/{name}?reset&token={self._token}")
+        self.page.goto(f"{self.address}/lab/tree/{name}?reset&token={self._token}")
         self.wait_for_kernel()
-        self.command("notebook:run-all-cells")
+        return self.run(code)
+
+    def run(self, code):
+        """As `open`, but in the first cell of the notebook that is open, if there is one."""
+        if not self.page.locator(".jp-Notebook").count():
+            return self.open(code)
+        self.page.evaluate(
+            """code => {
+              const cell = window.jupyterapp.shell.currentWidget.content.widgets[0].model;
+              cell.outputs.clear();
+              cell.sharedModel.setSource(code);
+            }""",
+            code,
+        )
         widget = self.page.locator(".clustex").first
-        self.page.locator(".clustex-token, .jp-RenderedText:has-text('Error')").first.wait_for()
+        widget.wait_for(state="detached")
+        self.command("notebook:run-all-cells")
+        ready = ".clustex[tabindex] .clustex-token"
+        self.page.locator(f"{ready}, .jp-RenderedText:has-text('Error')").first.wait_for()
         assert widget.count() == 1, self.page.locator(".jp-OutputArea").inner_text()
         return widget
 
@@ -73,7 +93,7 @@ class Lab:
 
 
 @contextmanager
-def running(home, width=1300):
+def running(home, width=1500):
     """A Lab whose files and settings are all under `home`."""
     from playwright.sync_api import expect, sync_playwright
 
@@ -81,7 +101,10 @@ def running(home, width=1300):
     folder, token = home / "work", secrets.token_hex(16)
     folder.mkdir()
     with _server(home, folder, token) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, timeout=WAIT)
+        if "firefox" in BROWSER:  # this channel speaks WebDriver BiDi, which needs no patched build
+            browser = playwright.firefox.launch(executable_path=BROWSER, channel="moz-firefox")
+        else:
+            browser = playwright.chromium.launch(executable_path=BROWSER, timeout=WAIT)
         page = browser.new_page(viewport={"width": width, "height": 1200})
         page.set_default_timeout(WAIT)
         page.on("dialog", lambda dialog: dialog.accept())  # leaving an unsaved notebook
@@ -95,6 +118,10 @@ def _server(home, folder, token):
         port = probe.getsockname()[1]
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     environment = os.environ | {name: str(home / name.lower()) for name in private}
+    # Otherwise a question about news covers a corner of the notebook.
+    notices = home / "jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
+    notices.mkdir(parents=True)
+    (notices / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     options = [
         "--no-browser",
         "--allow-root",

@@ -14,7 +14,7 @@ from clustex.notebook.exports import Exports
 from clustex.notebook.legend import legend
 from clustex.notebook.page_markup import PageMarkup
 from clustex.notebook.pane import Event, Frame, Pane
-from clustex.notebook.reports import records_panel, scores_panel, wrong_tokens
+from clustex.notebook.reports import records_panel, scores_panel, summary, wrong_tokens
 from clustex.notebook.settings import CHOICES
 from clustex.notebook.stages import show_stage, token_facts
 from clustex.notebook.subject import bundled_names, open_subject, upload_subject
@@ -72,15 +72,17 @@ class Explorer(View):
         self.exports = Exports(self)
         self.exports.add("table", "records.csv", bench.export_table)
         self.exports.add("wrapper", "wrapper.json", bench.export_wrapper)
-        self.notes = Pane("status")
+        self.summary, self.notes = Pane("summary"), Pane("status")
         self.children = [
             Frame(),
             bar(self.pages, self.upload_page, self.upload_labels),
             bar(*self.choices.values()),
             self.exports.bar,
-            bar(self.stage, self.message),
+            bar(self.summary, self.message),
             self.notes,
-            halves([self.legend, self.page, self.facts], [self.panel, self.scores]),
+            bar(self.stage),
+            self.legend,
+            halves([self.page, self.facts], [self.panel, self.scores]),
             Tab([self.table, self.python], titles=["Table", "Python"]),
         ]
         self.refresh()
@@ -105,6 +107,7 @@ class Explorer(View):
             self.page.anchor = min(paint.records, default=self.page.anchor)
         self._draw_facts()
         self.notes.markup = f.faults(bench.run.notes)
+        self.summary.markup = summary(bench)
         self.scores.markup = scores_panel(bench)
         self.table.markup = records_panel(bench)
         self.python.markup = f.preformatted(bench.code)

@@ -3,14 +3,12 @@
 function attach(root, model, signal) {
   const on = (target, type, listener, capture) =>
     target.addEventListener(type, listener, { signal, capture });
-  // Without this attribute JupyterLab takes "x" or "z" as a command for the cell.
-  const keepKeys = (keep) => root.toggleAttribute("data-lm-suppress-shortcuts", keep);
-  keepKeys(true);
   root.tabIndex = -1; // so that a click on blank space leaves the focus here
 
   on(root, "keydown", (event) => {
     const control = event.ctrlKey || event.metaKey;
-    keepKeys(!(control && event.key === "s")); // which still saves the notebook
+    if (control && event.key === "s") return; // this still saves the notebook
+    event.stopPropagation(); // or JupyterLab would take "x" or "z" as a command for the cell
     if (event.altKey || event.key.length > 1 || event.target.matches("[type=text], select")) return;
     model.send({ action: "press", key: event.key, shift: event.shiftKey, control });
   });

@@ -55,7 +55,7 @@ def pager(size: int, first: int) -> Markup:
 def offer_panel(offer: Offer | None) -> Markup:
     if offer is None:
         return Markup()
-    caption = f"{f.clip(offer.verb, 32)} {f.counted(len(offer.examples), offer.noun)} (e)"
+    caption = f"{offer.verb} {f.counted(len(offer.examples), offer.noun)} (e)"
     examples = " · ".join(f.clip(example, 28) for example in offer.examples[:3])
     button = f.button(caption, "press", "e", tip="Make the same correction there")
     return f.join([button, f.styled(examples, "quiet")], " ")

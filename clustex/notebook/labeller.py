@@ -93,7 +93,7 @@ class Labeller(View):
             description="Text",
             placeholder="click a token; trim its text here to label only a part",
             continuous_update=False,
-            layout={"width": "auto", "flex": "1"},
+            layout={"width": "auto", "flex": "1", "max_width": "100%"},
         )
         actions = {name: self.acting(action) for name, action in self._actions().items()}
         self.page, self.fields = Pane("page", actions), Pane("fields", actions)

@@ -36,7 +36,7 @@ class Correction:
                 if new.texts != rows[number].texts:
                     rows[number] = new
                     examples.append(cell_text(new.cells[field]))
-        return self._offer(rows, f"Set {field} in", examples)
+        return self._offer(rows, "Do the same in", examples)
 
     def unassign(self, chosen: list[Piece]) -> Offer | None:
         if not any(self.before.fields_of(self.number, token) for token in chosen):
@@ -47,7 +47,7 @@ class Correction:
             if new is not rows[number]:
                 rows[number] = new
                 examples.append(value_at(self.page, taken).text)
-        return self._offer(rows, "Take the same out of", examples)
+        return self._offer(rows, "Do the same in", examples)
 
     def delete(self) -> Offer | None:
         """Unreviewed records that are built like the deleted one, unless most records are."""

@@ -49,7 +49,9 @@ function render({ model, el }) {
     patch(box, template.content);
     if (active?.type === "text" && was.action) follow(active, was);
     drawing = false;
-    if (active && !box.contains(document.activeElement)) box.focus({ preventScroll: true });
+    // Left without a focus, the keys would go to the notebook. An empty box may be hidden.
+    const lost = active && !(box.contains(document.activeElement) && box.hasChildNodes());
+    if (lost) box.closest(".clustex").focus({ preventScroll: true });
     outline();
   }
 

@@ -19,6 +19,13 @@ def wrong_tokens(bench: Workbench) -> pd.DataFrame:
     return wrong.sort_values("token", kind="stable")
 
 
+def summary(bench: Workbench) -> Markup:
+    """What a change did, in a line that is in view whatever the layout."""
+    size = f.counted(bench.result.listing.size if bench.result else 0, "record")
+    score = f", whole-record F1 {bench.evaluation.records['F1']:.3f}" if bench.evaluation else ""
+    return f.paragraph(f.bold(f"{size}{score}."))
+
+
 def scores_panel(bench: Workbench) -> Markup:
     truth, evaluation = bench.subject.truth, bench.evaluation
     if truth is None:
