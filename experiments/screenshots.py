@@ -39,6 +39,9 @@ def main() -> None:
         expect(widget).to_contain_text("3 of")
         widget.locator(".clustex-page").get_by_text("K. Nakamura").first.click()
         expect(widget.get_by_label("Text", exact=True)).to_have_value("K. Nakamura")
+        widget.get_by_label("Text", exact=True).fill("Nakamura")
+        widget.locator(".clustex-fields [data-action='assign'][data-key^='instructor']").click()
+        expect(widget.locator(".clustex-offer")).to_contain_text("other records")
         shoot(widget, folder / "label.png")
 
         widget = jupyter.open("import clustex\nclustex.explore('nyu', method='thesis')")

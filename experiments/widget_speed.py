@@ -63,7 +63,7 @@ def label_timings(example: clustex.Example, path: Path) -> Iterator[Timing]:
     yield "label", "open", seconds(partial(clustex.label, example, path))
     widget = clustex.label(example, path)
     session = widget.session
-    place, field = session.own[len(session.own) // 2][-1], session.fields[0]
+    place, field = session.step.own[len(session.rows) // 2][-1].place, session.fields[0]
     yield "label", "click", seconds(answering(widget, session.select, place))
     edits = {
         "name a column": partial(session.rename_field, field, "renamed"),

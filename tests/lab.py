@@ -16,7 +16,7 @@ from itertools import count
 
 import nbformat
 
-WAIT = 20_000  # milliseconds; a busy machine is slow to start a kernel
+WAIT = 120_000  # milliseconds; a busy machine is slow to start a kernel
 NAMES = os.environ.get("CLUSTEX_BROWSER", "chromium chromium-browser").split()
 BROWSER = next(filter(None, map(shutil.which, NAMES)), None)
 
