@@ -113,7 +113,7 @@ class Session:
         """Give the selected tokens to a field; with `text`, only that part of them."""
         self._require_field(field)
         chosen, part, before = self._tokens(), self._part(text, field), self.step
-        homes = find_homes(before.tokens, self.rows, chosen, field, self._gesture != "alike")
+        homes = find_homes(before, chosen, field, self._gesture != "alike")
         if part and any(taken != chosen for taken in homes.values()):
             raise ClusTexError("a part of the text can go to one record at a time")
         rows, lines = dict(enumerate(self.rows)), self._gesture == "range"

@@ -114,7 +114,7 @@ class Correction:
         """Each record's tokens of the chosen kinds, with the free ones that it would be given."""
         kinds = {self.kinds[token.place] for token in chosen}
         like = [token for token in step.tokens.all() if self.kinds[token.place] in kinds]
-        homes = find_homes(step.tokens, step.rows, like, field, together=False)
+        homes = find_homes(step, like, field, together=False)
         roles: dict[int, dict[Hashable, list[Piece]]] = defaultdict(lambda: defaultdict(list))
         for number in homes.keys() & range(len(step.rows)):
             for token in homes[number]:

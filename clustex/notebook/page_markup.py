@@ -1,7 +1,7 @@
 """A page's text in its own layout, rebuilt from the tree so that nothing else of it is shown."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import pairwise
@@ -127,14 +127,21 @@ def _stand_in(node: Node) -> tuple[str, str]:
     return "div" if node.tag in BLOCKS else "span", ""
 
 
-def _inked(text: Sequence[str], start: int, end: int, inks: Iterable[Ink]) -> str:
+def _inked(text: Sequence[str], start: int, end: int, inks: Sequence[Ink]) -> str:
     """A stretch of the text in its colours. Where inks overlap, the shortest is on top."""
+    if not inks or (len(inks) == 1 and inks[0].start == start and inks[0].end in (None, end)):
+        return _coloured(text[start:end], inks[0].colour if inks else None)  # as most are
     spans = [(max(ink.start, start), min(ink.end or end, end), ink.colour) for ink in inks]
     spans = sorted((s for s in spans if s[0] < s[1]), key=lambda span: span[1] - span[0])
     pieces = []
     for first, last in pairwise(sorted({start, end, *(at for s in spans for at in s[:2])})):
-        shown = escape("".join(text[first:last]))
-        if over := [colour for low, high, colour in spans if low <= first < high]:
-            shown = f'<span class="clustex-ink {colour_class(over[0])}">{shown}</span>'
-        pieces.append(shown)
+        over = (colour for low, high, colour in spans if low <= first < high)
+        pieces.append(_coloured(text[first:last], next(over, None)))
     return "".join(pieces)
+
+
+def _coloured(text: Sequence[str], colour: int | None) -> str:
+    shown = escape(text if isinstance(text, str) else "".join(text))
+    if colour is None:
+        return shown
+    return f'<span class="clustex-ink {colour_class(colour)}">{shown}</span>'

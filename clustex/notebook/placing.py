@@ -8,6 +8,7 @@ from itertools import groupby
 from clustex.errors import ClusTexError
 from clustex.notebook.likeness import previous_item
 from clustex.notebook.rows import Row, own_tokens
+from clustex.notebook.step import Step
 from clustex.notebook.tokens import Tokens
 from clustex.notebook.values import Cell, Piece, cell_at, cell_pieces, merged, value_at
 from clustex.page.tree import Node
@@ -40,13 +41,13 @@ def with_tokens(
 
 
 def find_homes(
-    tokens: Tokens, rows: Sequence[Row], selected: Sequence[Piece], field: str, together: bool
+    step: Step, selected: Sequence[Piece], field: str, together: bool
 ) -> dict[int, list[Piece]]:
     """The tokens that each record takes as `field`. New records are numbered after the rows.
 
     If `together`, a token that has no record goes where the token just before it goes.
     """
-    homes = _Homes(tokens, rows, field)
+    homes = _Homes(step, field)
     given = defaultdict(list)
     last: list[int] = []
     for index, token in enumerate(selected):
@@ -83,13 +84,14 @@ def carry_down(tokens: Tokens, rows: Sequence[Row], selected: list[Piece], field
 class _Homes:
     """Where the records stand, as tokens are given to one field in page order."""
 
-    def __init__(self, tokens: Tokens, rows: Sequence[Row], field: str) -> None:
+    def __init__(self, step: Step, field: str) -> None:
+        tokens, rows = step.tokens, step.rows
         self.page = tokens.page
         self.owners: dict[Piece, list[int]] = defaultdict(list)
         for number, row in enumerate(rows):
             for token in set(map(tokens.at, row.pieces)):
                 self.owners[token].append(number)
-        self.spans = [[own[0], own[-1]] if own else [] for own in own_tokens(tokens, rows)]
+        self.spans = [[own[0], own[-1]] if own else [] for own in step.own]
         self.order = [number for number, span in enumerate(self.spans) if span]
         self.filled = {
             number: set(row.places(field)) for number, row in enumerate(rows) if field in row.cells

@@ -1,7 +1,7 @@
 """Records as places in a page: what both widgets paint, and what labelling edits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from clustex.notebook.page_markup import Ink, Paint
@@ -64,23 +64,27 @@ def placed_rows(page: Page, records: Sequence[Sequence[Placed]]) -> list[Row]:
     for record in records:
         row = Row({})
         for field, text, places in record:
-            within = [whole(page, place) for place in places]
-            after = (places[0], used.get(places[0], 0)) if places else (0, 0)
-            cell = find_cell(page, within, text, after, row.pieces)
-            if not cell or {piece.place for piece in cell_pieces(cell)} != set(places):
-                cell = (Value(text, tuple(within)),)
+            within = tuple([whole(page, place) for place in places])
+            cell: Cell = (Value(text, within),)
+            if places and text != page.texts[places[0]]:
+                after = places[0], used.get(places[0], 0)
+                found = find_cell(page, within, text, after, row.pieces) or ()
+                if {piece.place for piece in cell_pieces(found)} == set(places):
+                    cell = found
             row.cells[field] = row.cells.get(field, ()) + cell
-        used |= {place: end for place, _, end in sorted(row.pieces) if place in crowded}
+        if crowded:
+            used |= {place: end for place, _, end in sorted(row.pieces) if place in crowded}
         rows.append(row)
     return rows
 
 
-def cuts_between(rows: Iterable[Row]) -> set[Cut]:
+def cuts_between(rows: Sequence[Row]) -> set[Cut]:
     """Where a record starts in a token, clear of the records before it."""
+    entered = {piece.place for row in rows for piece in row.pieces if piece.start}
     extents: set[Piece] = set()
     for row in rows:
         reach: dict[int, Piece] = {}
-        for piece in sorted(row.pieces):
+        for piece in sorted(piece for piece in row.pieces if piece.place in entered):
             first = reach.get(piece.place, piece)
             reach[piece.place] = Piece(piece.place, first.start, max(first.end, piece.end))
         extents.update(reach.values())
