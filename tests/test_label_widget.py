@@ -258,3 +258,11 @@ def test_a_click_made_before_a_new_name_was_shown_acts_on_that_field():
     act(widget.fields, "name", first, value="course")
     act(widget.fields, "drop", first)
     assert widget.labels.fields == [second]
+
+
+def test_a_guessed_value_that_is_not_page_text_keeps_its_tick():
+    result = clustex.extract("courses.html")
+    record, _, start, end = result.listing.columns[1].values[0]
+    result.listing.columns[1].values[0] = record, "Logic, as an attribute has it", start, end
+    act(clustex.label(result).records, "review", 0, value=True)
+    assert opened().labels.records[0].reviewed

@@ -21,8 +21,8 @@ def faults(texts: Iterable[str]) -> Markup:
     return join(paragraph(text, style="fault") for text in texts)
 
 
-def styled(text: object, style: str) -> Markup:
-    return Markup('<span class="clustex-{}">{}</span>').format(style, text)
+def styled(text: object, style: str, tip: str = "") -> Markup:
+    return Markup('<span title="{}" class="clustex-{}">{}</span>').format(tip, style, text)
 
 
 def preformatted(text: str) -> Markup:

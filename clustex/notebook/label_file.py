@@ -147,7 +147,7 @@ class LabelFile:
         ticks = sum(record.reviewed for record in labels.records)
         if lost := ticks - sum(row.reviewed for row in self.session.rows):
             self.notices.append(
-                f"Review {counted(lost, 'record')} again: text struck out in the table "
+                f"Review {counted(lost, 'record')} again: text in italics in the table "
                 "has left the page."
             )
 

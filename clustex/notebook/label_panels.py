@@ -78,4 +78,8 @@ def status(file: LabelFile) -> Markup:
 
 def _cell(cell: Cell) -> object:
     text = f.clip(cell_text(cell), 28)
-    return text if all(value.pieces for value in cell) else f.styled(text, "lost")
+    return (
+        text
+        if all(value.pieces for value in cell)
+        else f.styled(text, "lost", "Not in the page's text")
+    )

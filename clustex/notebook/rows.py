@@ -1,5 +1,6 @@
 """Records as places in a page: what both widgets paint, and what labelling edits."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -48,7 +49,10 @@ def listing_rows(page: Page, listing: Listing) -> list[Row]:
     for column in listing.columns:
         for record, text, start, end in column.values:
             if text and start < end:
-                records[record].append((column.name, text, range(start, end)))
+                # A title that the page cuts short may have been completed from an attribute.
+                shown = page.text(start, end)
+                is_shown = text in shown or all(word in shown for word in re.findall(r"\w+", text))
+                records[record].append((column.name, text, range(start, end) if is_shown else ()))
     return placed_rows(page, records)
 
 
