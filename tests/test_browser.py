@@ -14,7 +14,7 @@ from clustex.page.presets import FEATURE_SETS
 
 pytestmark = pytest.mark.skipif(bool(lab.missing()), reason=lab.missing())
 
-BOOKS = [(f"Volume {n} of Moss", f"${n}.50 or ${n + 2}.00 bound") for n in range(1, 9)]
+BOOKS = [(f"Volume {n} of Moss", f"${n}.50") for n in range(1, 9)]
 LISTING = "<ul>{}</ul>".format(
     "".join(f"<li><h3>{title}</h3><i>{price}</i></li>" for title, price in BOOKS)
 )
@@ -161,9 +161,9 @@ def test_label_save_reload_and_resume(jupyter):
 
     token(widget, "$1.50").click()
     expect(widget.get_by_label("Text", exact=True)).to_have_value(BOOKS[0][1])
-    retype(widget.get_by_label("Text", exact=True), "$1.50")
+    retype(widget.get_by_label("Text", exact=True), "1.50")
     widget.get_by_role("button", name="Assign (2)").click()
-    expect(token(widget, "$1.50").locator(".clustex-ink")).to_have_text("$1.50")
+    expect(token(widget, "$1.50").locator(".clustex-ink")).to_have_text("1.50")
 
     token(widget, "Volume 2").click()
     token(widget, "Volume 4").click(modifiers=["Shift"])
@@ -185,7 +185,7 @@ def test_label_save_reload_and_resume(jupyter):
 
     labels = clustex.Labels.load(jupyter.folder / "shop.json")
     assert labels.credit == "hand-labelled by Ann, 5 of 9 unreviewed"
-    expected = [(BOOKS[0][0], "$1.50"), *BOOKS[1:], ("Ferns", "free")]
+    expected = [(BOOKS[0][0], "1.50"), *BOOKS[1:], ("Ferns", "free")]
     assert labels.table.equals(pd.DataFrame(expected, columns=["book", "cost"]))
     scores = clustex.evaluate(clustex.extract(jupyter.folder / "shop.html"), labels)
     assert scores.record_counts == [8, 7, 9]
@@ -392,7 +392,7 @@ def test_a_page_runs_nothing_loads_nothing_and_styles_nothing(jupyter, counter):
         f"<style>@import '{address}/import'; * {{ letter-spacing: 7px !important }}</style></head>"
         f'<body><script>window.ran = true</script><iframe src="{address}/frame"></iframe>'
         f'<object data="{address}/object">plug-in</object><video poster="{address}/poster"></video>'
-        f'<svg><image href="{address}/svg"/></svg><p>\\(x^2\\) and $$y$$</p>'
+        f'<svg><image href="{address}/svg"/></svg><p>\\(x^2\\) and $$y$$, $1 or $2</p>'
         f"<table><tr><th>Title<th>Price<th>Note{rows}</table>"
     )
     page = jupyter.page
@@ -410,7 +410,7 @@ def test_a_page_runs_nothing_loads_nothing_and_styles_nothing(jupyter, counter):
     for widget in (explorer, labeller):
         token(widget, "Volume 1").click()
         expect(widget.locator(".clustex-token.clustex-selected")).to_have_count(1)
-        for text in (BOOKS[0][1], image, r"\(x^2\) and $$y$$"):
+        for text in (image, r"\(x^2\) and $$y$$, $1 or $2"):
             expect(widget.locator(".clustex-page")).to_contain_text(text)
 
     # MathJax and the counter are both shown to work, so that their silence means something.
