@@ -44,7 +44,7 @@ def main() -> None:
         expect(widget.locator(".clustex-offer")).to_contain_text("other records")
         shoot(widget, folder / "label.png")
 
-        widget = jupyter.open("import clustex\nclustex.explore('nyu', method='thesis')")
+        widget = jupyter.run("import clustex\nclustex.explore('nyu', method='thesis')")
         widget.locator(".clustex-scores tr[data-action]").first.click()
         expect(widget.locator(".clustex-token-facts")).to_contain_text("cluster")
         shoot(widget, folder / "explore.png")

@@ -39,7 +39,7 @@ def cluster_colours(bench: Workbench) -> dict[int, int]:
         for _, _, start, end in column.values:
             for cluster in (final or clusters)[start:end]:
                 fills[cluster].append(fields[column.name])
-    spare = cycle(range(len(fields), f.COLOURS) or [f.GREY])
+    spare = cycle([*range(len(fields), f.COLOURS), f.GREY, f.LIGHT_GREY])
     return {c: ranked(fills[c])[0] if fills[c] else next(spare) for c in ranked(clusters)}
 
 
