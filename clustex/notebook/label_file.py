@@ -148,7 +148,7 @@ class LabelFile:
         if lost := ticks - sum(row.reviewed for row in self.session.rows):
             self.notices.append(
                 f"Review {counted(lost, 'record')} again: text in italics in the table "
-                "has left the page."
+                "has left the page. The file keeps the ticks until your next edit."
             )
 
     def _label_path(self, path: str | os.PathLike[str]) -> Path:
