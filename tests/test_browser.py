@@ -292,7 +292,7 @@ def test_the_click_that_leaves_a_name_box_counts_and_a_double_click_counts_once(
     assert saved(jupyter, "clicks").fields == ["last", *fields[3:]]
 
 
-def test_the_status_follows_the_file_and_every_record_can_be_reached(jupyter):
+def test_every_record_is_reached_the_status_follows_the_file_and_a_wrapper_is_exported(jupyter):
     items = "".join(f"<li><b>CS {n}</b> <i>Topic {n}</i></li>" for n in range(300))
     widget = labelling(jupyter, "long", f"<ul>{items}</ul>")
     status = widget.locator(".clustex-status")
@@ -306,6 +306,11 @@ def test_the_status_follows_the_file_and_every_record_can_be_reached(jupyter):
     press(widget, "Save")
     expect(status).to_contain_text("Saved in long.json")
     assert saved(jupyter, "long").records[299].reviewed
+    retype(widget.get_by_label("Wrapper file"), "topics.json")
+    press(widget, "Export wrapper")
+    expect(widget.locator(".clustex-message")).to_contain_text("300 of your 300")
+    wrapper = clustex.Wrapper.load(jupyter.folder / "topics.json")
+    assert wrapper.columns == saved(jupyter, "long").fields
 
 
 def test_one_record_is_cut_out_and_trimmed_and_the_others_follow(jupyter):

@@ -266,3 +266,28 @@ def test_a_guessed_value_that_is_not_page_text_keeps_its_tick():
     result.listing.columns[1].values[0] = record, "Logic, as an attribute has it", start, end
     act(clustex.label(result).records, "review", 0, value=True)
     assert opened().labels.records[0].reviewed
+
+
+def test_the_wrapper_carries_a_correction_to_another_page():
+    widget = opened()
+    export = widget.exports.buttons["wrapper"].click
+    for old, new in zip(widget.session.fields, ["number", "title"], strict=True):
+        act(widget.fields, "name", old, value=new)
+    act(widget.fields, "add", value={"name": "room"})
+    act(widget.page, "token", 1)
+    widget.part.value = "101"
+    for key in "1e":
+        act(widget.frame, "press", key)
+    export()
+    assert "review one first" in widget.message.markup
+    act(widget.frame, "press", "r")
+    export()
+    assert "4 records, and 4 of your 4 exactly. It lacks room" in widget.message.markup
+    second = HTML.replace("CS 101", "CS 9").replace("Logic", "Sets")
+    records = clustex.Wrapper.load("wrapper.json").apply(html=second).records
+    assert records.iloc[0].to_dict() == {"number": "9", "title": "Sets"}
+
+    widget.exports.files["wrapper"].value = "courses.json"
+    widget.exports.overwrite.value = True
+    export()
+    assert Labels.load("courses.json") == widget.labels

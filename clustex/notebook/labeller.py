@@ -7,10 +7,12 @@ from pathlib import Path
 
 from ipywidgets import Text
 
+from clustex.errors import ClusTexError
 from clustex.evaluation.examples import Example
 from clustex.evaluation.labels import Labels
 from clustex.extraction.result import Extraction
 from clustex.notebook import fragments as f
+from clustex.notebook.exports import Exports
 from clustex.notebook.label_file import LabelFile
 from clustex.notebook.label_panels import (
     ROWS,
@@ -20,6 +22,7 @@ from clustex.notebook.label_panels import (
     records_panel,
     status,
 )
+from clustex.notebook.label_wrapper import export_wrapper
 from clustex.notebook.page_markup import PageMarkup
 from clustex.notebook.pane import Event, Frame, Pane
 from clustex.notebook.rows import paint_rows
@@ -104,10 +107,13 @@ class Labeller(View):
             f.button(f"{caption} ({key})", "press", key, tip=tip, repeats=key in "zy")
             for key, (caption, tip) in _COMMANDS.items()
         )
+        self.exports = Exports(self)
+        self.exports.add("wrapper", "wrapper.json", self._export_wrapper)
         self.frame = Frame({"press": actions["press"], "look": lambda _: self._draw_status()})
         self.children = [
             self.frame,
             bar(self.name, self.path, self.save),
+            self.exports.bar,
             self.commands,
             self.status,
             bar(self.offer, self.message),
@@ -185,6 +191,12 @@ class Labeller(View):
     def _save(self) -> None:
         typed = self.path.value.strip()
         self.file.save(None if typed == self._shown_path[1] else typed)
+
+    def _export_wrapper(self, path: str) -> str:
+        target = Path(path).expanduser()
+        if target.exists() and target.resolve() == self.file.path.resolve():
+            raise ClusTexError(f"{path} holds your labels; choose another name")
+        return export_wrapper(self.session.page, self.labels, path)
 
     def _press(self, event: Event) -> None:
         session, key = self.session, event.key.lower()
