@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -10,7 +11,7 @@ from clustex.extraction.result import Extraction
 from clustex.notebook import fragments as f
 from clustex.notebook.legend import cluster_colours, field_colours, ranked
 from clustex.notebook.page_markup import Ink, Paint
-from clustex.notebook.rows import cuts_between, listing_rows, paint_rows
+from clustex.notebook.rows import Row, cuts_between, listing_rows, paint_rows
 from clustex.notebook.tokens import Tokens
 from clustex.notebook.workbench import Workbench
 from clustex.page.presets import HTML
@@ -171,7 +172,7 @@ def _repairs(bench: Workbench, found: Extraction) -> Shown:
 
 
 def _alignment(bench: Workbench, found: Extraction) -> Shown:
-    records = listing_rows(found.page, found.listing)
+    records = _placed(found)[0]
     rows = []
     for field, colour in field_colours(found).items():
         cells = [record.places(field) for record in records if field in record.cells]
@@ -205,9 +206,16 @@ def _columns(bench: Workbench, found: Extraction) -> Shown:
 
 def _painted(found: Extraction, dropped: Sequence[str] = ()) -> Paint:
     """A dropped column keeps its colour to itself, so that the others do not change theirs."""
+    paint, colours = _placed(found)[1], field_colours(found)
+    gone = {colours.get(name) for name in dropped}
+    inks = {at: [ink for ink in own if ink.colour not in gone] for at, own in paint.inks.items()}
+    return Paint(inks, records=paint.records, cuts=paint.cuts)
+
+
+@lru_cache(maxsize=1)  # three stages show the same, and on a long page it takes a second
+def _placed(found: Extraction) -> tuple[list[Row], Paint]:
     rows = listing_rows(found.page, found.listing)
-    colours = {name: n for name, n in field_colours(found).items() if name not in dropped}
-    return paint_rows(Tokens(found.page, cuts_between(rows)), colours, rows)
+    return rows, paint_rows(Tokens(found.page, cuts_between(rows)), field_colours(found), rows)
 
 
 def _groups(page: Page, groups: Sequence[Any], noun: str, colours: dict[Any, int]) -> Shown:
