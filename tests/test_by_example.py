@@ -35,6 +35,8 @@ def test_the_table_has_the_examples_columns_in_its_order(layout):
         ("<li><b>{n}</b> a/{i}/{t}/{p}", "York", TOWNS),
         ("<li><b>{n}</b> Case No. {i}7, filed at {t}", "27", [f"{n}7" for n in range(1, 7)]),
         (CARD, "$72.50, York", [f"{p} {t}" for _, p, t, _ in ROWS]),
+        ("<li><b>{n}</b> <i>({t})</i>", "York", TOWNS),
+        ("<li><b>{n}</b> sold at ({i}7)", "27", [f"{n}7" for n in range(1, 7)]),
         (CARD, "/p/2", [f"/p/{n}" for n in range(1, 7)]),
         ("<li><b>{n}</b> {p} <img src=/{t}.png>", "/York.png", [f"/{town}.png" for town in TOWNS]),
         (

@@ -21,6 +21,7 @@ from clustex.table.listing import Column
 from clustex.template import boundaries
 from clustex.template.applying import Reading
 from clustex.template.captions import candidates, caption_key, learn_captions
+from clustex.template.cuts import Cut
 from clustex.template.fields import (
     Aligned,
     Attribute,
@@ -155,7 +156,7 @@ def _learn(
         known = {number: example[name] for number, example in places.items() if name in example}
         offers = chain(_texts(name, known, groups, aligned), _others(name, aligned))
         if field := _best(offers, known, aligned):
-            template.fields = [*template.fields, field]
+            template.fields = [*template.fields, _unbracketed(field, known, aligned)]
     for own in template.texts:
         own.fill = round(len({cell[0] for cell in own.cells(aligned)}) / len(records), 3)
         several = len(values := aligned.values(own.slots)) > len({value.record for value in values})
@@ -255,6 +256,17 @@ def _best(offers: Iterator[Field], known: dict[int, str], aligned: Aligned) -> F
         if score == len(known):
             break
     return best
+
+
+def _unbracketed(field: Field, known: dict[int, str], aligned: Aligned) -> Field:
+    """Brackets need not match, but those around a value go if the example has none."""
+    number, wanted = next(iter(known.items()))
+    found = next((cell[1] for cell in field.cells(aligned) if cell[0] == number), "")
+    if isinstance(field, Text) and not any(bracket in wanted for bracket in "()[]"):
+        opening = [Cut(own, "start", "after", True) for own in "([" if found.startswith(own)]
+        closing = [Cut(own, "end", "before", True) for own in ")]" if found.endswith(own)]
+        field.cuts = [*field.cuts, *opening, *closing]
+    return field
 
 
 def _agreement(found: str | None, wanted: str, page: Page) -> float:
