@@ -162,7 +162,7 @@ def _is_telling(place: str, cells: list[Cell], texts: list[str]) -> bool:
     ]
     phrases = Counter(map(wording, values))
     recurs = len(phrases) <= max(2, len(values) / 4) and max(map(len, values)) <= SHORT
-    recurs = recurs and (len(set(values)) < 0.7 * len(values) or _is_rating(values[0]))
+    recurs = recurs and (len(set(values)) < 0.7 * len(values) or bool(_is_rating(values[0])))
     numbers = {frozenset(filter(has_digit, own)) for own in news}
     return recurs and len(set(news) if len(phrases) > 1 else numbers) > 1
 
