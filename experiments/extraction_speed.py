@@ -45,7 +45,7 @@ def records(page: object = None, **options: object) -> object:
 def read_html(html: str) -> object:
     import pandas as pd
 
-    with contextlib.suppress(ValueError):  # no table
+    with contextlib.suppress(ValueError, IndexError):  # no table, or one that it cannot read
         return pd.read_html(io.StringIO(html), flavor="lxml")
     return None
 
@@ -74,19 +74,17 @@ def real_pages(folder: Path) -> Iterator[Row]:
 
     files = sorted(folder.glob("*.html"))
     texts = {file: clustex.parse(file).html for file in files}
-    tables = [f for f in files if "> tr" in str(clustex.extract(f).rule).partition("\n")[0]]
-    for name, chosen in [("real pages", files), ("real table pages", tables)]:
-        # The peers are handed text; clustex also reads and decodes the files.
-        tools = {"structure": records, "thesis": partial(records, method="thesis")}
-        if find_spec("lxml"):
-            tools["pandas.read_html"] = lambda file: read_html(texts[file])
-        if find_spec("sandpaper_py"):
-            from sandpaper_py.extractors import HeuristicExtractor
+    # The peers are handed text; clustex also reads and decodes the files.
+    tools = {"structure": records}
+    if find_spec("lxml"):
+        tools["pandas.read_html"] = lambda file: read_html(texts[file])
+    if find_spec("sandpaper_py"):
+        from sandpaper_py.extractors import HeuristicExtractor
 
-            tools["sandpaper-py"] = lambda f: HeuristicExtractor(threshold=3).extract(texts[f])
-        for tool, read in tools.items():
-            seconds = cpu(lambda read=read, chosen=chosen: [read(file) for file in chosen], 5)
-            yield "extract", f"{len(chosen)} {name}", tool, seconds, "s"
+        tools["sandpaper-py"] = lambda f: HeuristicExtractor(threshold=3).extract(texts[f])
+    for tool, read in tools.items():
+        seconds = cpu(lambda read=read: [read(file) for file in files], 2)
+        yield "extract", f"{len(files)} real pages", tool, seconds, "s"
 
 
 def generated_pages() -> Iterator[Row]:
@@ -99,7 +97,13 @@ def generated_pages() -> Iterator[Row]:
             if "table" in layout and find_spec("lxml"):
                 tools["pandas.read_html"] = partial(read_html, html)
             for tool, job in tools.items():
-                yield "extract", f"{layout}, {size}", tool, cpu(job, 2 + (size < 100_000)), "s"
+                yield (
+                    "extract",
+                    f"{layout}, {size}",
+                    tool,
+                    cpu(job, 3 if size < 100_000 else 1),
+                    "s",
+                )
 
 
 def after_extraction(folder: Path) -> Iterator[Row]:
