@@ -71,7 +71,7 @@ class Settings:
         count = self.classes
         makers: dict[str, Callable[[], Any]] = {
             "AutoClass": lambda: AutoClass(count) if count else None,
-            "X-means": lambda: XMeans(min_clusters=count or 1, max_clusters=count or 25),
+            "X-means": lambda: XMeans(min_clusters=count or 1, max_clusters=count or None),
             "k-means": lambda: KMeans(count),
             "Gaussian mixture": lambda: GaussianMixture(count),
             "agglomerative": lambda: AgglomerativeClustering(count),
