@@ -1,35 +1,31 @@
-"""Score both grouping methods and two baselines on labelled product pages.
+"""Score both grouping methods and three baselines on labelled offers.
 
-    python experiments/grouping.py FOLDER
+    python experiments/grouping.py FOLDER [--pages LABELS] [--folds N]
 
-FOLDER holds a NAME.jsonl for each domain: a line a page, with title, site, attributes and entity.
+FOLDER holds a NAME.jsonl for each domain: a line an offer, with title, site, attributes and entity.
+The domains are dealt into folds, and the default method is fitted anew without each fold that it
+is scored on. LABELS lists whole camera pages.
 """
 
 import argparse
 import re
-from collections import Counter
-from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from grouping_examples import examples
+from grouping_fit import fit_judgements
+from grouping_sets import INPUT, RESULTS, read_domains, read_pages
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_distances
 
 import clustex
-from clustex.entities.settings import Settings
 
-RESULTS = Path(__file__).parent / "results"
-INPUT = ["title", "site", "attributes"]
-GRID = [Settings(*values) for values in product((0.3, 0.4, 0.5), (0.3, 0.4, 0.5), (2, 3, 4))]
-
-
-def read_domains(folder: str | Path) -> dict[str, pd.DataFrame]:
-    paths = sorted(Path(folder).glob("*.jsonl"))
-    if not paths:
-        raise SystemExit(f"{folder} holds no .jsonl files")
-    return {path.stem: pd.read_json(path, lines=True, dtype=False) for path in paths}
+COLUMNS = {
+    "default": INPUT,
+    "default, no tables": ["title", "site"],
+    "default, titles only": ["title"],
+}
 
 
 def tfidf_agglomerative(pages: pd.DataFrame, tables: bool = False, cut: float = 0.5) -> list[int]:
@@ -54,10 +50,7 @@ def first_code(pages: pd.DataFrame) -> list:
     return [match[0] if match else page for page, match in enumerate(found)]
 
 
-METHODS = {
-    "default": lambda pages: clustex.group(pages).labels,
-    "default, no tables": lambda pages: clustex.group(pages[["title", "site"]]).labels,
-    "default, titles only": lambda pages: clustex.group(pages[["title"]]).labels,
+UNFITTED = {
     "allright, titles only": lambda pages: clustex.group(pages, method="allright").labels,
     "first code": first_code,
     "tf-idf, titles": tfidf_agglomerative,
@@ -65,67 +58,70 @@ METHODS = {
 }
 
 
-def scores(pages: pd.DataFrame, labels: list) -> dict[str, float]:
-    return clustex.score_groups(pages["entity"], labels)["f1"].to_dict()
+def scores(method: str, domain: str, entities, labels) -> dict:
+    return {"method": method, "domain": domain, **clustex.score_groups(entities, labels)["f1"]}
 
 
-def compare(domains: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"method": method, "domain": domain, **scores(pages, run(pages[INPUT]))}
-        for method, run in METHODS.items()
-        for domain, pages in domains.items()
+def in_twenties(pages: pd.DataFrame, **options) -> tuple[list, list]:
+    """The true and found labels of 20 sets of 20 offers, of products whose titles sort together."""
+    products = pages.sort_values("title", kind="stable")["entity"].unique()
+    few = pages.sample(frac=1, random_state=0).groupby("entity").head(4)
+    few = few.iloc[np.argsort(pd.Index(products).get_indexer(few["entity"]), kind="stable")]
+    true, found = [], []
+    for start in np.linspace(0, len(few) - 20, 20).astype(int):
+        part = few.iloc[start : start + 20]
+        true += [(start, entity) for entity in part["entity"]]
+        found += [(start, label) for label in clustex.group(part[INPUT], **options).labels]
+    return true, found
+
+
+def misplaced(entities: pd.Series, table: pd.DataFrame) -> pd.DataFrame:
+    """Whether each offer is away from most of its product, or among mostly other products."""
+    both = entities.groupby([entities, table["group"]]).transform("size")
+    larger = np.maximum(
+        entities.groupby(entities).transform("size"),
+        entities.groupby(table["group"]).transform("size"),
     )
-
-
-def leave_one_out(domains: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Each domain's scores with the thresholds that are best on the other domains."""
-    runs = pd.DataFrame(
-        {"point": point, "domain": domain, **vars(settings)}
-        | scores(pages, clustex.group(pages[INPUT], settings=settings).labels)
-        for point, settings in enumerate(GRID)
-        for domain, pages in domains.items()
-    )
-    chosen = []
-    for domain in domains:
-        others = runs[runs["domain"] != domain]
-        best = (others["strict"] + others["pairs"]).groupby(others["point"]).mean().idxmax()
-        chosen.append(runs[(runs["domain"] == domain) & (runs["point"] == best)])
-    return pd.concat(chosen).drop(columns="point")
-
-
-def label_noise(domains: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """How much of the default's error the labels force. These scores are computed from the labels.
-
-    "same title" keeps the labels but gives equal titles one label, as any method must that reads
-    only titles. "same name" does so for pages with equal names and facts, where the labels may
-    be right and the name too short.
-    """
-    rows = []
-    for domain, pages in domains.items():
-        groups = clustex.group(pages[INPUT])
-        named = zip(groups.steps["names"]["name"], groups.labels, strict=True)
-        keys = {"same title": pages["title"].str.casefold(), "same name": list(map(str, named))}
-        for bound, key in keys.items():
-            entities = pages["entity"].groupby(pd.Series(key))
-            rows.append(
-                {"bound": bound, "domain": domain}
-                | {"pages_in_conflict": int((entities.transform("nunique") > 1).sum())}
-                | scores(pages, entities.transform(lambda e: Counter(e).most_common(1)[0][0]))
-            )
-    return pd.DataFrame(rows)
+    return pd.DataFrame({"confidence": table["confidence"], "misplaced": both <= larger / 2})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
-    domains = read_domains(parser.parse_args().folder)
-    runs = {"grouping": compare, "grouping_noise": label_noise}
-    if len(domains) > 1:
-        runs["grouping_left_out"] = leave_one_out
-    for name, run in runs.items():
-        table = run(domains).round(3)
-        table.to_csv(RESULTS / f"{name}.csv", index=False)
-        print(table.to_string(index=False), end="\n\n")
+    parser.add_argument("--pages", metavar="LABELS")
+    parser.add_argument("--folds", type=int, default=3)
+    options = parser.parse_args()
+    domains = read_domains(options.folder)
+    cases = examples(domains)
+    rows, offers = [], []
+    for fold in range(options.folds):
+        held = {name: domains[name] for name in list(domains)[fold :: options.folds]}
+        fitted = {"judgements": fit_judgements([e for e in cases if e.source not in held])}
+        for domain, pages in held.items():
+            for method, columns in COLUMNS.items():
+                groups = clustex.group(pages[columns], **fitted)
+                rows.append(scores(method, domain, pages["entity"], groups.labels))
+                if method == "default":
+                    offers.append(misplaced(pages["entity"], groups.table))
+            rows.append(scores("default, twenty offers", domain, *in_twenties(pages, **fitted)))
+            for method, run in UNFITTED.items():
+                rows.append(scores(method, domain, pages["entity"], run(pages[INPUT])))
+        mixed = pd.concat(p.assign(entity=name + p["entity"]) for name, p in held.items())
+        labels = clustex.group(mixed[["title"]], **fitted).labels
+        rows.append(scores("default, mixed titles", " + ".join(held), mixed["entity"], labels))
+        if "cameras" in held and options.pages:
+            shops = read_pages(options.pages)
+            labels = clustex.group(list(shops["file"]), **fitted).labels
+            rows.append(scores("default, whole pages", "shops", shops["entity"], labels))
+    table = pd.DataFrame(rows).round(3)
+    table.to_csv(RESULTS / "grouping.csv", index=False)
+    print(table.groupby("method", sort=False)[["strict", "pairs"]].mean().round(3))
+
+    found = pd.concat(offers)
+    bands = pd.cut(found["confidence"], [0, 0.6, 0.75, 0.9, 1], include_lowest=True)
+    found.groupby(bands, observed=True)["misplaced"].agg(offers="size", misplaced="mean").round(
+        3
+    ).to_csv(RESULTS / "grouping_confidence.csv")
 
 
 if __name__ == "__main__":

@@ -88,7 +88,7 @@ def measure(method: str, size: int) -> dict:
     labelled = generate(size)
     pages = labelled.drop(columns="entity")
     seconds = []
-    for _ in range(1 if method == "allright" else 3):
+    for _ in range(1 if method != "default" or size > 10_000 else 3):
         start = time.process_time()
         labels = methods[method](pages)
         seconds.append(time.process_time() - start)

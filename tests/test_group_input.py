@@ -17,25 +17,82 @@ TITLES = ["Nikon D90", "Nikon D80", "Lovely camera"]
 TABLES = [{"ean": "0018208254460"}, {"ean": "0018208254125"}, {"ean": "0018208254460"}]
 
 
-def strict(labels):
-    return clustex.score_groups(TRUTH["product"], labels)["f1"]["strict"]
+def assert_right(groups):
+    """All is right, but the page whose title names no camera may stay alone."""
+    named = ~groups.table["title"].str.contains("Lovely")
+    assert named.sum() == len(TRUTH) - 1
+    scores = clustex.score_groups(TRUTH["product"][named.to_numpy()], groups.table["group"][named])
+    assert scores["f1"]["strict"] == 1
 
 
 def test_bundled_pages():
     groups = clustex.group(PAGES)
-    assert strict(groups.labels) == 1
-    assert {name.replace("MkII", "Mark II") for name in groups.names} == set(TRUTH["product"])
+    assert_right(groups)
+    assert {name.replace("WX-", "WX") for name in groups.names} >= set(TRUTH["product"])
     assert clustex.group(SHOPS).names == groups.names
 
 
 def test_pages_of_many_shops_in_one_folder(tmp_path):
     for number, page in enumerate(PAGES):
         (tmp_path / f"{number}.html").write_bytes(page.read_bytes())
-    assert strict(clustex.group(tmp_path).labels) == 1
+    assert_right(clustex.group(tmp_path))
 
 
 def test_extracted_pages_feed_grouping():
-    assert strict(clustex.group(clustex.extract(PAGES, one_per_page=True).records).labels) == 1
+    assert_right(clustex.group(clustex.extract(PAGES, one_per_page=True)))
+
+
+def listing(*offers):
+    rows = "".join(f"<tr><td>{name}<td>{price}" for name, price in offers)
+    return clustex.extract(html=f"<table><tr><th>Name<th>Price{rows}</table>")
+
+
+def test_two_calls_give_a_price_comparison():
+    north = listing(("Nikon D40", "$300"), ("Canon EOS 7D", "$900"), ("Nikon D90", "$600"))
+    south = listing(("Nikon D90 body", "$580"), ("Canon 7D", "$950"), ("Sony W800", "$80"))
+    for tables in ([north, south], [north.records, south.records]):
+        table = clustex.group(tables).table
+        assert list(table["site"]) == ["table 1"] * 3 + ["table 2"] * 3
+        assert sorted(table.groupby("group")["price"].agg(list)) == [
+            ["$300"],
+            ["$600", "$580"],
+            ["$80"],
+            ["$900", "$950"],
+        ]
+
+
+def test_the_table_keeps_columns_with_their_types_whatever_their_names(tmp_path):
+    frame = pd.DataFrame(
+        {"title": TITLES, "price": [1.5, 2, 3], "group": list("abc"), "attributes": TABLES},
+        index=[7, 7, 2],
+    )
+    groups = clustex.group(frame)
+    assert list(groups.table.columns[7:]) == ["price", "group_2", "attributes"]
+    assert list(groups.table["price"]) == [1.5, 2, 3]
+    assert list(groups.table["group_2"]) == ["a", "b", "c"]
+    for name in ("out.xlsx", "out.parquet", "out.json", "out.csv"):
+        groups.export(tmp_path / name)
+    assert clustex.group(tmp_path / "out.csv", title="title").labels == groups.labels
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "sites"),
+    [
+        ({"shop": ["North", "Body Shop", "Best Buy"]}, {}, ["north", "body shop", "best buy"]),
+        ({"shop": ["Shop now", "Shop now", "Sold out"]}, {}, [""] * 3),
+        ({"shop": "Kaufen", "shop_url": ["/1", "/2", "/3"]}, {}, [""] * 3),
+        (
+            {"shop": "Kaufen", "source_url": [f"https://{s}.example/" for s in "aab"]},
+            {},
+            ["a.example", "a.example", "b.example"],
+        ),
+        ({"seller": list("xyz")}, {"site": "Seller"}, ["x", "y", "z"]),
+    ],
+)
+def test_a_button_is_no_site(columns, options, sites):
+    table = clustex.group(pd.DataFrame({"title": TITLES, **columns}), **options).table
+    assert list(table["site"]) == sites
+    assert set(columns) <= set(table)
 
 
 def test_an_extracted_listing_feeds_grouping():
@@ -81,6 +138,8 @@ def test_command_with_a_file_a_shop(tmp_path):
     assert main(["group", *files, "--title", "item", "-o", str(tmp_path / "out.json")]) == 0
     rows = json.loads((tmp_path / "out.json").read_text())
     assert [row["group"] for row in rows] == [0, 1, 0]
+    assert main(["group", *files, "--different", "0", "2", "-o", str(tmp_path / "out.csv")]) == 0
+    assert pd.read_csv(tmp_path / "out.csv")["group"].nunique() == 3
     assert main(["group", *files, "--title", "item", "-o", files[0]]) == 1
     assert (tmp_path / "a.csv").read_text().startswith("item\n")
 
@@ -95,6 +154,15 @@ def test_command_with_a_file_a_shop(tmp_path):
         ("missing.html", {}, "cannot read"),
         ("offers.xlsx", {}, "save it as CSV"),
         (["a.csv", "b.html"], {}, "not both"),
+        ([pd.DataFrame({"title": TITLES}), "b.html"], {}, "not both"),
+        (pd.DataFrame({"title": TITLES}), {"site": "seller"}, "no column 'seller'"),
+        (pd.DataFrame({"title": TITLES}), {"same": (0, 1)}, "same must be pairs"),
+        (pd.DataFrame({"title": TITLES}), {"different": [(0, 3)]}, "from 0 to 2"),
+        (
+            pd.DataFrame({"title": TITLES}),
+            {"same": [(0, 1), (1, 2)], "different": [(0, 2)]},
+            "both the same and different",
+        ),
         (PAGES, {"method": "best"}, "method must be"),
         (PAGES, {"threshold": 0.8}, "no option 'threshold'"),
         (PAGES, {"method": "allright", "threshold": 90}, "at most 1"),

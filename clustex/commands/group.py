@@ -6,12 +6,14 @@ from typing import Any
 
 from clustex.commands.options import add_output, check_output
 
+_KNOWN = ("same", "different")
+
 
 def add_parser(commands: Any) -> None:
     parser = commands.add_parser(
         "group",
         help="group the pages that describe the same product",
-        description="Write a row for each page: its group, the group's name and the evidence.",
+        description="Write a row for each page: its group, a confidence and the evidence.",
     )
     parser.add_argument(
         "pages",
@@ -27,6 +29,16 @@ def add_parser(commands: Any) -> None:
         help="allright is the published algorithm; the default is more accurate",
     )
     parser.add_argument("--title", metavar="COLUMN", help="the CSV column that names the product")
+    parser.add_argument("--site", metavar="COLUMN", help="the CSV column that names the shop")
+    for option in _KNOWN:
+        parser.add_argument(
+            f"--{option}",
+            nargs=2,
+            type=int,
+            action="append",
+            metavar="ROW",
+            help=f"two rows of the output, from 0, whose products are {option}; may be repeated",
+        )
     parser.add_argument("--encoding", help="the files' encoding (default: detect it)")
     parser.set_defaults(run=run)
 
@@ -36,8 +48,14 @@ def run(options: argparse.Namespace) -> int:
     from clustex.table.export import write_frame
 
     check_output(options, options.pages)
+    known = {option: pairs for option in _KNOWN if (pairs := getattr(options, option))}
     groups = group(
-        options.pages, method=options.method, title=options.title, encoding=options.encoding
+        options.pages,
+        method=options.method,
+        title=options.title,
+        site=options.site,
+        encoding=options.encoding,
+        **known,
     )
     write_frame(groups.table, options.output, options.format)
     for failure in groups.failures.values():

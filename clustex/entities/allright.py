@@ -10,17 +10,10 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from clustex.entities.documents import Document
-from clustex.entities.identifiers import (
-    PLACES,
-    Mentions,
-    name_clusters,
-    name_words,
-    select,
-    transform,
-)
+from clustex.entities.identifiers import COLUMNS, Candidate, Choices, Prepared, candidates
 from clustex.entities.result import Group, Steps
 from clustex.entities.stoilos import similarity
-from clustex.entities.words import is_plain
+from clustex.entities.words import has_digit
 from clustex.errors import ClusTexError
 
 Cluster = list[str]  # distinct identifiers
@@ -28,16 +21,18 @@ Count = Callable[..., float]
 Similarity = Callable[[str, str], float]
 Neighbours = dict[str, list[str]]
 
+_THRESHOLD = 0.9
+_CONTEXT_THRESHOLD = 0.5
 _RAREST_WORDS = 3
 _WINDOW = 10
 
 
 def find_groups(
     documents: Sequence[Document],
-    threshold: float = 0.9,
+    threshold: float = _THRESHOLD,
     count: Count | None = None,
-    context_threshold: float = 0.5,
-    same_numbers: bool = False,
+    context_threshold: float = _CONTEXT_THRESHOLD,
+    same_numbers: bool = True,
 ) -> tuple[list[Group], Steps]:
     """`count(*names)` is the number of documents that mention every one of the names."""
     for option, value in [("threshold", threshold), ("context_threshold", context_threshold)]:
@@ -45,29 +40,15 @@ def find_groups(
             raise ClusTexError(f"{option} must be above 0 and at most 1, not {value!r}")
     if count is not None and not callable(count):
         raise ClusTexError(f"count must be a function of one or two names, not {count!r}")
-    mentions = Mentions(documents)
-    words = name_words(documents)
-    candidates, identifiers = [], {}
-    for page, counts in enumerate(words):
-        if clusters := name_clusters(counts):
-            weights = [mentions(*cluster) / mentions.size for cluster in clusters]
-            chosen = select(weights)
-            identifiers[page] = transform(clusters[chosen])
-            candidates += [
-                (page, " ".join(cluster), weights[at], at == chosen)
-                for at, cluster in enumerate(clusters)
-            ]
+    choices = Choices()
+    prepared = Prepared(documents)
+    offered = candidates(prepared, choices)
+    identifiers = {c.page: c.words for c in offered if c.selected}
     pages = Counter(identifiers.values())
-
-    @cache
-    def alike(a: str, b: str) -> float:
-        return 0 if same_numbers and _numbers(a) != _numbers(b) else similarity(a, b)
-
-    near = neighbours(pages)
-    links = {a: [b for b in near[a] if alike(a, b) >= threshold] for a in near}
-    partitioned = partition(sorted(pages), links)
-    coherent = make_coherent(partitioned, links, pages, alike, threshold)
-    final = validate_and_improve(coherent, near, pages, count or mentions, context_threshold)
+    stages = cluster_names(
+        pages, count or prepared.subjects, threshold, context_threshold, same_numbers
+    )
+    coherent, final = stages["coherence"], stages["validate"]
 
     home = {name: at for at, cluster in enumerate(final) for name in cluster}
     core = {name: cluster for cluster in coherent for name in cluster}
@@ -77,29 +58,54 @@ def find_groups(
         reason = f'identifier "{name}"'
         if name != group.name:
             by_string = core[name] is core[group.name]
-            reason += f", similarity {alike(name, group.name):.2f}" if by_string else ", by context"
+            reason += (
+                f", similarity {similarity(name, group.name):.2f}" if by_string else ", by context"
+            )
         group.evidence[page] = reason
 
     def steps() -> dict[str, pd.DataFrame]:
-        prepared = [(page, w, *v) for page, counts in enumerate(words) for w, v in counts.items()]
+        vectors = [
+            (page, word, *vector)
+            for page in identifiers
+            for word, vector in prepared.vectors(page, choices).items()
+        ]
         named = pd.DataFrame(identifiers.items(), columns=["page", "identifier"])
 
         def labelled(clusters: list[Cluster]) -> pd.DataFrame:
             labels = {name: at for at, cluster in enumerate(clusters) for name in cluster}
             return named.assign(cluster=named["identifier"].map(labels))
 
-        clustered = pd.DataFrame(candidates, columns=["page", "words", "weight", "selected"])
+        clustered = pd.DataFrame(offered, columns=list(Candidate._fields))
         return {
-            "prepare": pd.DataFrame(prepared, columns=["page", "word", *PLACES]),
+            "prepare": pd.DataFrame(vectors, columns=["page", "word", *COLUMNS]),
             "xmeans": clustered[["page", "words"]],
             "select": clustered,
             "transform": named,
-            "partition": labelled(partitioned),
-            "coherence": labelled(coherent),
-            "validate": labelled(final),
+            **{stage: labelled(clusters) for stage, clusters in stages.items()},
         }
 
     return groups, steps
+
+
+def cluster_names(
+    pages: Counter[str],
+    count: Count,
+    threshold: float = _THRESHOLD,
+    context_threshold: float = _CONTEXT_THRESHOLD,
+    same_numbers: bool = True,
+) -> dict[str, list[Cluster]]:
+    """Figure 1's second half: the clusters after each step, from each identifier's page count."""
+
+    @cache
+    def alike(a: str, b: str) -> float:
+        return 0 if same_numbers and _numbers(a) != _numbers(b) else similarity(a, b)
+
+    near = neighbours(pages)
+    links = {a: [b for b in near[a] if alike(a, b) >= threshold] for a in near}
+    partitioned = partition(sorted(pages), links)
+    coherent = make_coherent(partitioned, links, pages, alike, threshold)
+    final = validate_and_improve(coherent, near, pages, count, context_threshold)
+    return {"partition": partitioned, "coherence": coherent, "validate": final}
 
 
 def neighbours(names: Iterable[str]) -> Neighbours:
@@ -194,4 +200,4 @@ def _usual(cluster: Cluster, pages: Counter[str]) -> str:
 
 
 def _numbers(name: str) -> set[str]:
-    return {word for word in name.split() if not is_plain(word)}
+    return {word for word in name.split() if has_digit(word)}

@@ -1,153 +1,123 @@
-"""The default method: find each title's name, merge alike names, split by specifications."""
+"""The default method: weigh each title's words, judge pairs of offers, and merge them."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from unicodedata import normalize
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from numbers import Integral
 
+import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
+from clustex.entities.arrays import Array, matrix
+from clustex.entities.descriptions import describe
 from clustex.entities.documents import Document
-from clustex.entities.linkage import average_linkage
-from clustex.entities.matching import Matcher
-from clustex.entities.names import Name, Names
+from clustex.entities.judgements import Judgements, shipped
+from clustex.entities.offers import Offers
 from clustex.entities.result import Group, Steps
-from clustex.entities.settings import Settings
-from clustex.entities.specifications import Specifications, divide, steadiness
-from clustex.entities.vocabulary import Vocabulary
-from clustex.entities.words import BREAK, Words, split
+from clustex.entities.rounds import merge_offers
+from clustex.entities.word_features import WordEvidence
+from clustex.entities.words import has_word
+from clustex.errors import ClusTexError
 
-_LONGEST_TITLE = 500
-_PIECE = re.compile(r"[^\s,;:()\[\]|]+")
+Pairs = Iterable[tuple[int, int]]
 
 
 def find_groups(
-    documents: Sequence[Document], settings: Settings | None = None
+    documents: Sequence[Document],
+    same: Pairs = (),
+    different: Pairs = (),
+    judgements: Judgements | None = None,
 ) -> tuple[list[Group], Steps]:
-    settings = settings or Settings()
-    titles = [normalize("NFC", document.title[:_LONGEST_TITLE]) for document in documents]
-    sites = [document.site for document in documents]
-    tables = [document.table for document in documents]
-    values = {value for table in tables for value in table.values()}
-    vocabulary = Vocabulary(titles, sites, values, settings)
-    names = Names(vocabulary, settings)
-    models: list[Hashable] = list(range(len(documents)))
-    for name in names.all:
-        for page in name.pages:
-            models[page] = name.model or name.words
-    specifications = Specifications(vocabulary, tables, models)
-    names.describe(specifications, sites)
-    steady = steadiness((name.pages for name in names.all), specifications.facts)
-    matcher = Matcher(names, sites, steady)
-    likeness = {
-        (a, b): value
-        for a, b in matcher.candidates()
-        if (value := matcher.likeness(names.all[a], names.all[b]))
-    }
-    options = {slot for slot, share in steady.items() if share < 0.5}
-    groups = []
-    for merged in _merge(names.all, likeness, matcher, settings.same):
-        usual = max(merged, key=lambda name: (len(name.pages), bool(name.model)))
-        spelt = _as_written(usual.words, _plainest(Counter(titles[p] for p in usual.pages)))
-        reasons = {
-            page: reason
-            for name in merged
-            for reason in [_reason(name, usual, merged, matcher)]
-            for page in name.pages
+    """`judgements` replaces the shipped ones, to score a fit that left some data out."""
+    judgements = judgements or shipped()
+    together = _checked("same", same, len(documents))
+    apart = _checked("different", different, len(documents))
+    given = _components(len(documents), together)
+    for a, b in apart.tolist():
+        if given[a] == given[b]:
+            raise ClusTexError(f"pages {a} and {b} are given as both the same and different")
+    vouched = set(together.ravel().tolist())
+    copies = _copies(documents, vouched | set(apart.ravel().tolist()), vouched)
+    if not copies:
+        return [], dict
+    offer_of = np.full(len(documents), -1)
+    for offer, pages in enumerate(copies):
+        offer_of[pages] = offer
+    distinct = [documents[pages[0]] for pages in copies]
+    offers = Offers(distinct)
+    words = WordEvidence(offers).weights(judgements.lexicon, judgements.repeated, judgements.naming)
+    apart = offer_of[apart]
+    start = _components(offers.size, offer_of[together])
+    merged = merge_offers(offers, words, judgements, start, apart[(apart >= 0).all(axis=1)])
+
+    names, reasons = describe(merged.groups, words, [document.title for document in distinct])
+    groups = [Group(name or "(no name)", {}) for name in names]
+    found = zip(
+        copies,
+        merged.groups.labels.tolist(),
+        reasons,
+        merged.confidence.round(2).tolist(),
+        strict=True,
+    )
+    for pages, label, reason, confidence in found:
+        if len(pages) > 1 and merged.groups.sizes[label] == 1:
+            reason = "repeats another page's title"
+        for page in pages:
+            groups[label].evidence[page] = "given as the same" if page in vouched else reason
+            groups[label].confidence[page] = 1 if page in vouched else confidence
+
+    def steps() -> dict[str, pd.DataFrame]:
+        page = np.array([pages[0] for pages in copies])
+        a, b, chance = merged.first_links
+        spelt = np.array(offers.vocabulary, object)[offers.word]
+        weighed = {"repeated": words.repeated, "naming": words.naming}
+        return {
+            "words": pd.DataFrame({"page": page[offers.offer], "word": spelt, **weighed}),
+            "matches": pd.DataFrame({"page": page[a], "other": page[b], "likeness": chance}),
         }
-        # Without a model code, the size is all that tells two packs of a product apart.
-        optional = options if usual.model else set()
-        for pages, told in divide(list(reasons), specifications.facts, optional):
-            facts = ", ".join(told)
-            apart = f"; set apart by {facts}" if told else ""
-            evidence = {page: reasons[page] + apart for page in pages}
-            groups.append(Group(f"{spelt} ({facts})" if told else spelt, evidence))
-    return groups, lambda: _steps(vocabulary, names, likeness, steady)
+
+    return groups, steps
 
 
-def _merge(
-    names: list[Name], likeness: dict[tuple[int, int], float], matcher: Matcher, threshold: float
-) -> list[list[Name]]:
-    """A name with no model that shares a code with a model follows it, and has no say itself."""
-    follows = {}
-    for pair, value in sorted(likeness.items(), key=lambda item: item[1]):
-        for a, b in (pair, pair[::-1]):
-            modelless = names[b].model and not names[a].model
-            if modelless and value > 0.8 and matcher.shared_code(names[a], names[b])[0]:
-                follows[a] = b
-    voting = {pair: value for pair, value in likeness.items() if follows.keys().isdisjoint(pair)}
-    linked = average_linkage([len(name.pages) for name in names], voting, threshold)
-    first = {member: members[0] for members in linked for member in members}
-    merged = defaultdict(list)
-    for place, name in enumerate(names):
-        merged[first[follows.get(place, place)]].append(name)
-    return list(merged.values())
+def _checked(option: str, pairs: Pairs, size: int) -> Array:
+    wanted = f"{option} must be pairs of page numbers from 0 to {size - 1}, such as [(0, 1)]"
+    try:
+        found = [
+            (a, b) for a, b in (pairs.to_numpy() if isinstance(pairs, pd.DataFrame) else pairs)
+        ]
+    except (TypeError, ValueError):
+        raise ClusTexError(wanted) from None
+    for pair in found:
+        if not all(isinstance(page, Integral) and 0 <= int(page) < size for page in pair):
+            raise ClusTexError(f"{wanted}, not {pair}")
+    return np.array(found, int).reshape(-1, 2)
 
 
-def _plainest(titles: Counter[str]) -> str:
-    return min(titles, key=lambda t: (t.isupper() or t.islower(), -titles[t], len(t), t))
+def _components(size: int, pairs: Array) -> Array:
+    return connected_components(matrix(1, pairs[:, 0], pairs[:, 1], (size, size)), directed=False)[
+        1
+    ]
 
 
-def _as_written(words: Words, title: str) -> str:
-    """The name in the title's own spelling.
+def _copies(documents: Sequence[Document], known: set[int], vouched: set[int]) -> list[list[int]]:
+    """The pages of each distinct offer. Sorting them makes the input's order of no account.
 
-    >>> _as_written(("sony", "dsc", "w30"), 'New! Sony 2" DSC-W 30 (Red)')
-    'Sony DSC-W 30'
+    Pages of known pairs count as distinct, and one with no name is left out unless vouched for.
     """
-    left = "".join(words)
-    kept: list[str] = []
-    for piece in _PIECE.findall(title):
-        letters = "".join(split(piece)).replace(BREAK, "")
-        if letters.startswith(left):
-            return " ".join([*kept, piece])
-        if left.startswith(letters) and (letters or piece.isalpha() or piece == "&"):
-            kept.append(piece)
-            left = left.removeprefix(letters)
-    return " ".join(words)
 
+    def content(page: int) -> tuple[str, str, list[tuple[str, str]], int]:
+        d = documents[page]
+        return d.title, d.site, sorted(d.table.items()), page if page in known else -1
 
-def _reason(name: Name, usual: Name, merged: list[Name], matcher: Matcher) -> str:
-    reason = f'named "{" ".join(name.words)}"'
-    if name is usual:
-        return reason
-    partner = usual
-    if not (likeness := matcher.likeness(name, usual)):
-        scored = ((matcher.likeness(name, other), other) for other in merged if other is not name)
-        likeness, partner = max(scored, key=lambda pair: pair[0])
-    code = matcher.shared_code(name, partner)[1]
-    reason += f', like "{" ".join(partner.words)}" ({likeness:.2f})'
-    return f"{reason}; both give the code {code}" if code else reason
-
-
-def _steps(
-    vocabulary: Vocabulary,
-    names: Names,
-    likeness: dict[tuple[int, int], float],
-    steady: dict[str, float],
-) -> dict[str, pd.DataFrame]:
-    roles = [
-        ("boilerplate", vocabulary.boilerplate),
-        ("measure", vocabulary.measures),
-        ("loose", vocabulary.loose),
-        ("brand", vocabulary.brands),
-        ("model", {name.model for name in names.all}),
-        ("name", names.support),
-    ]
-    words = [
-        (
-            word,
-            next((role for role, known in roles if word in known), "other"),
-            uses,
-            vocabulary.late[word],
-        )
-        for word, uses in sorted(vocabulary.uses.items(), key=lambda item: (-item[1], item[0]))
-        if word != BREAK
-    ]
-    spelt = [" ".join(name.words) for name in names.all]
-    matches = [(spelt[a], spelt[b], value) for (a, b), value in likeness.items()]
-    return {
-        "words": pd.DataFrame(words, columns=["word", "role", "support", "late"]),
-        "names": pd.DataFrame({"name": [" ".join(words) for words in vocabulary.names]}),
-        "matches": pd.DataFrame(matches, columns=["name", "other", "likeness"]),
-        "facts": pd.DataFrame(sorted(steady.items()), columns=["fact", "agreement"]),
-    }
+    named = [p for p, d in enumerate(documents) if has_word(d.title) or p in vouched]
+    found = []
+    # Tables are compared only where titles tie, which is seldom.
+    for _, tied in groupby(
+        sorted(named, key=lambda p: documents[p].title), lambda p: documents[p].title
+    ):
+        pages = list(tied)
+        if len(pages) == 1:
+            found.append(pages)
+        else:
+            found += [list(same) for _, same in groupby(sorted(pages, key=content), content)]
+    return found

@@ -6,13 +6,14 @@ from contextlib import suppress
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from clustex.entities.documents import Document, forget_lone_site, site_of
-from clustex.entities.words import is_plain
+from clustex.entities.words import has_digit
 from clustex.errors import ClusTexError
 from clustex.page.collection import Sources, expand
 from clustex.page.source import name_of, parse
 from clustex.page.tree import Page
 from clustex.template.captions import captioned_values
 
+_HEADINGS = ("title", "h1", "h2", "h3")
 _METADATA = "meta:is([name=keywords i], [name=description i], [property='og:title'])"
 
 
@@ -32,7 +33,7 @@ def from_pages(pages: Sources, encoding: str | None, with_places: bool) -> list[
         address = page.url or next(iter(own), page.name)
         document = Document("", site_of(address), dict(captioned_values(page)), page.name)
         if with_places:
-            document.places, document.text = _places(page, address), " ".join(page.texts)
+            document.places, document.text = _places(page), _other_text(page)
             for link in page.media:
                 if (href := link.element.attr("href")) and (target := _target(page, href)):
                     inbound[target].append(page.text(link.start, link.end))
@@ -44,7 +45,7 @@ def from_pages(pages: Sources, encoding: str | None, with_places: bool) -> list[
     _choose_titles(documents, choices)
     if with_places:
         for document in read:
-            document.places["links"] = " ".join(sorted(inbound[_identity(document.source)]))
+            document.places["links"] = " | ".join(sorted(inbound[_identity(document.source)]))
     forget_lone_site(read)
     return documents
 
@@ -61,8 +62,8 @@ def _possible_titles(page: Page) -> list[str]:
     """Best first. A heading with no digit yields to a title with one, as it may be a logo."""
     titles = _attributes(page, "meta[property='og:title']", "content") + _texts(page, "title")[:1]
     headings = _texts(page, "h1")[:3]
-    found = sorted(headings + titles, key=is_plain)
-    if headings and titles and is_plain(found[0]) and not titles[-1].startswith(headings[0]):
+    found = sorted(headings + titles, key=lambda text: not has_digit(text))
+    if headings and titles and not has_digit(found[0]) and not titles[-1].startswith(headings[0]):
         found = titles + headings
     return found + _texts(page, "h2")[:3]
 
@@ -78,16 +79,25 @@ def _choose_titles(documents: list[Document], choices: list[list[str]]) -> None:
     for document, titles in zip(documents, choices, strict=True):
         most = max(1, 0.8 * sizes[document.site])
         own = [title for title in titles if shown[document.site, title] <= most]
-        document.title = next(iter(own or [title for title in titles if not is_plain(title)]), "")
+        document.title = next(iter(own or [title for title in titles if has_digit(title)]), "")
 
 
-def _places(page: Page, address: str) -> dict[str, str]:
+def _places(page: Page) -> dict[str, str]:
     return {
-        "title": " ".join(_texts(page, "title")[:1]),
-        "headings": " ".join(_texts(page, "h1", "h2", "h3")),
-        "metadata": " ".join(_attributes(page, _METADATA, "content")),
-        "address": unquote(os.path.splitext(os.path.basename(address.rstrip("/")))[0]),
+        "headings": " | ".join(_texts(page, *_HEADINGS)),
+        "metadata": " | ".join(_attributes(page, _METADATA, "content")),
     }
+
+
+def _other_text(page: Page) -> str:
+    """What the page says outside the places where a name is looked for."""
+    examined = {
+        token
+        for node in page.elements
+        if node.tag in (*_HEADINGS, "a")
+        for token in range(node.start, node.end)
+    }
+    return " | ".join(text for token, text in enumerate(page.texts) if token not in examined)
 
 
 def _identity(source: str) -> str:

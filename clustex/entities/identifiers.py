@@ -1,40 +1,54 @@
 """AllRight's first half: PREPARE, X-MEANS, SELECT and TRANSFORM give each page an identifier."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from math import fsum
+from math import fsum, log
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from clustex.clusterers.xmeans import XMeans
 from clustex.entities.documents import Document
+from clustex.entities.words import (
+    BREAK,
+    LONGEST_TITLE,
+    has_digit,
+    is_measure,
+    learn_units,
+    respell,
+    split,
+)
 
-PLACES = ("title", "headings", "metadata", "address", "links")
+PLACES = ("title", "headings", "metadata", "links")
+COLUMNS = (*PLACES, "rarity", "digit")
+_PUNCTUATION = (BREAK, "+")
 
-Counts = dict[str, tuple[int, ...]]  # a word -> its appearances in each of the PLACES
+Vectors = dict[str, tuple[float, ...]]  # a word -> its value in each of the COLUMNS
 
 
-def prepare(text: str) -> list[str]:
-    """Lower-case words without punctuation or stop words.
+@dataclass(frozen=True)
+class Choices:
+    """What the paper leaves open in finding a name. experiments/grouping_allright.py chose them."""
 
-    >>> prepare("The Canon EOS-400D, with lens")
-    ['canon', 'eos', '400d', 'lens']
-    """
-    return [w for w in re.findall(r"[^\W_]+", text.casefold()) if w not in ENGLISH_STOP_WORDS]
+    opening: bool = True  # whether X-means sees a title only up to a measure or punctuation
+    words: int = 4  # and at most how many of its words
+    places: float = 0.5  # the weights of the COLUMNS
+    rarity: float = 3
+    digit: float = 2
+    clusters: int = 2  # at most
+    lighter: bool = True  # whether a tie in SELECT goes to the lighter cluster, or the earlier
 
 
 class Mentions:
     """Counts the pages that have every word of some names, as a search engine would."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.size = len(documents)
+    def __init__(self, pages: Iterable[Iterable[str]]) -> None:
         self._pages: dict[str, set[int]] = defaultdict(set)
-        for page, d in enumerate(documents):
-            parts = [d.title, d.text, *d.places.values(), *d.table, *d.table.values()]
-            for word in set(prepare(" ".join(parts))):
+        for page, words in enumerate(pages):
+            for word in set(words):
                 self._pages[word].add(page)
 
     def __call__(self, *names: str) -> int:
@@ -42,47 +56,100 @@ class Mentions:
         return len(set.intersection(*pages))
 
 
-def name_words(documents: Sequence[Document]) -> list[Counts]:
-    """The words that may name each page. One on nearly all of a site is a stop word there."""
-    found = [_count(document) for document in documents]
-    sizes = Counter(document.site for document in documents)
-    uses = Counter(
-        (d.site, word) for d, words in zip(documents, found, strict=True) for word in words
-    )
-    return [
-        {w: v for w, v in words.items() if uses[d.site, w] < max(5, 0.8 * sizes[d.site])} or words
-        for d, words in zip(documents, found, strict=True)
-    ]
+class Prepared:
+    """PREPARE: each page's words, spelt alike and without stop words, by where they stand."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        size = len(documents)
+        texts = [d.title[:LONGEST_TITLE] for d in documents]
+        texts += [d.places.get(place, "") for place in PLACES[1:] for d in documents]
+        texts += [d.text or " | ".join(d.table.values()) for d in documents]
+        found = [split(text) for text in texts]
+        self._units = learn_units(found[:size], [])
+        words = [
+            [w for w in text if w not in ENGLISH_STOP_WORDS] for text in respell(found, self._units)
+        ]
+        *places, unexamined = (words[start : start + size] for start in range(0, len(words), size))
+        self.titles = places[0]
+        self._places = [[set(place) for place in page] for page in zip(*places, strict=True)]
+        self.subjects, self.unexamined = Mentions(self.titles), Mentions(unexamined)
+        self._sites = [document.site for document in documents]
+        self._site_sizes = Counter(self._sites)
+        self._site_uses = Counter(
+            (site, word)
+            for site, title in zip(self._sites, self.titles, strict=True)
+            for word in set(title)
+        )
+
+    def vectors(self, page: int, choices: Choices) -> Vectors:
+        """What X-means is given: the title's first words, in order."""
+        words: dict[str, None] = {}
+        for word in self.titles[page]:
+            ends = word in _PUNCTUATION or is_measure(word, self._units)
+            if len(words) == choices.words or (choices.opening and ends and len(words) > 1):
+                break
+            if word not in _PUNCTUATION:
+                words[word] = None
+        # A word on nearly all of a site is a stop word there.
+        site, size = self._sites[page], len(self.titles) + 1
+        most = max(5, 0.8 * self._site_sizes[site])
+        return {
+            word: (
+                *(choices.places * (word in place) for place in self._places[page]),
+                choices.rarity * round(log(size / self.subjects(word), size), 1),
+                choices.digit * bool(has_digit(word)),
+            )
+            for word in [w for w in words if self._site_uses[site, w] < most] or words
+        }
 
 
-def _count(document: Document) -> Counts:
-    """In the title's order, and then as the words first appear."""
-    places = document.places or {"title": document.title}
-    counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(PLACES))
-    for at, place in enumerate(PLACES):
-        for word in prepare(places.get(place, "")):
-            counts[word][at] += 1
-    return {word: tuple(vector) for word, vector in counts.items()}
+class Candidate(NamedTuple):
+    page: int
+    words: str
+    weight: float
+    selected: bool
 
 
-def name_clusters(counts: Counts) -> list[list[str]]:
-    """X-MEANS: clusters of words that appear in the same places."""
+def candidates(prepared: Prepared, choices: Choices) -> list[Candidate]:
+    """The for loop: each page's clusters of words, of which the selected one is its identifier."""
+    found = []
+    size = len(prepared.titles)
+    for page in range(size):
+        if clusters := name_clusters(prepared.vectors(page, choices), choices.clusters):
+            names = [transform(cluster) for cluster in clusters]
+            weights = [prepared.unexamined(name) / size for name in names]
+            # Where the unexamined text cannot tell the clusters apart, the titles do.
+            ties = [
+                (weight, prepared.subjects(name))
+                for name, weight in zip(names, weights, strict=True)
+            ]
+            order = sorted(range(len(names)), key=ties.__getitem__ if choices.lighter else None)
+            chosen = order[select([weights[at] for at in order])]
+            found += [
+                Candidate(page, name, weights[at], at == chosen) for at, name in enumerate(names)
+            ]
+    return found
+
+
+def name_clusters(vectors: Vectors, most: int) -> list[list[str]]:
+    """X-MEANS: clusters of words that stand in like places and are about as rare."""
     clusters = defaultdict(list)
-    for word, label in zip(counts, _labels(tuple(counts.values())), strict=True):
+    for word, label in zip(vectors, _labels(tuple(vectors.values()), most), strict=True):
         clusters[label].append(word)
     return list(clusters.values())
 
 
 @lru_cache(maxsize=4096)
-def _labels(vectors: tuple[tuple[int, ...], ...]) -> list[int]:
+def _labels(vectors: tuple[tuple[float, ...], ...], most: int) -> list[int]:
     if len(set(vectors)) < 2:
         return [0] * len(vectors)
-    # Counts repeat exactly, so without a high floor every distinct vector is its own cluster.
-    return XMeans(variance_floor=0.1).fit(np.array(vectors, dtype=float)).labels_.tolist()
+    # Values repeat exactly, so without a high floor every distinct vector is its own cluster.
+    model = XMeans(min_clusters=2, max_clusters=most, variance_floor=0.1)
+    return model.fit(np.array(vectors, dtype=float)).labels_.tolist()
 
 
 def select(weights: Sequence[float]) -> int:
-    """The cluster whose weight is nearest the mean. Of two as near, the first has earlier words.
+    """The cluster whose weight is nearest the mean; of two as near, the first.
 
     >>> select([0.9, 0.3, 0.1]), select([0.1, 0.7])
     (1, 0)
@@ -92,5 +159,5 @@ def select(weights: Sequence[float]) -> int:
 
 
 def transform(cluster: list[str]) -> str:
-    """The identifier. `name_words` has kept the words in order."""
+    """The identifier. `Prepared.vectors` has kept the words in order."""
     return " ".join(cluster)

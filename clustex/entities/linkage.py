@@ -1,54 +1,52 @@
 """Average linkage over a sparse graph."""
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-_AGAINST = 0.25
 _SLACK = 0.01
+
+Merge = tuple[int, int, float]  # the group that stays, the one that joins it, and their mean
 
 
 def average_linkage(
-    sizes: Sequence[int], likeness: Mapping[tuple[int, int], float], threshold: float
-) -> list[list[int]]:
-    """Merge groups while their mean likeness passes the threshold; an absent pair counts against.
+    sizes: Sequence[float], links: Iterable[tuple[int, int, float]], threshold: float
+) -> list[Merge]:
+    """Merge groups while their mean link passes the threshold; an absent link counts as 0.
 
-    So an item that is like two unlike ones joins one of them and cannot chain them.
+    So an item that is like two unlike ones joins one of them and cannot chain them. A link of
+    minus infinity keeps two items apart.
 
-    >>> average_linkage([1, 1, 1], {(0, 1): 1.0, (1, 2): 1.0}, 0.4)
-    [[0, 1], [2]]
+    >>> average_linkage([1, 1, 1], [(0, 1, 0.9), (1, 2, 0.8)], 0.5)
+    [(0, 1, 0.9)]
     """
     weight = list(sizes)
-    members = [[item] for item in range(len(sizes))]
     totals: list[dict[int, float]] = [{} for _ in sizes]
-    for (a, b), value in likeness.items():
-        totals[a][b] = totals[b][a] = (value + _AGAINST) * weight[a] * weight[b]
-
-    def mean(a: int, b: int) -> float:
-        return totals[a].get(b, 0) / (weight[a] * weight[b]) - _AGAINST
-
-    queue: list[tuple[float, int, int]] = []
-
-    def offer(a: int, b: int) -> None:
-        if (value := mean(a, b)) > threshold:
-            heapq.heappush(queue, (-value, a, b))
-
-    for a, b in likeness:
-        offer(a, b)
+    queue = []
+    for a, b, value in links:
+        totals[a][b] = totals[b][a] = totals[a].get(b, 0) + value * weight[a] * weight[b]
+        if value > threshold:
+            queue.append((-value, a, b))
+    heapq.heapify(queue)
+    merges = []
     while queue:
         negated, a, b = heapq.heappop(queue)
-        # A merge since then may have lowered the mean. A little slack spares a popular name's
-        # thousands of neighbours from being queued again after each merge.
-        if mean(a, b) <= max(threshold, -negated - _SLACK):
-            offer(a, b)
+        mean = totals[a].get(b, 0) / (weight[a] * weight[b])
+        if mean <= threshold:
             continue
-        if len(totals[a]) < len(totals[b]):
+        # A merge since then may have lowered the mean. A little slack spares a popular product's
+        # thousands of neighbours from being queued again after each merge.
+        if mean <= -negated - _SLACK:
+            heapq.heappush(queue, (-mean, a, b))
+            continue
+        if weight[a] < weight[b]:
             a, b = b, a
+        merges.append((a, b, mean))
         weight[a] += weight[b]
-        members[a] += members[b]
         for other, total in totals[b].items():
             del totals[other][b]
             if other != a:
-                totals[a][other] = totals[other][a] = totals[a].get(other, 0) + total
-                offer(a, other)
-        members[b], totals[b] = [], {}
-    return [sorted(group) for group in members if group]
+                total = totals[a][other] = totals[other][a] = totals[a].get(other, 0) + total
+                if (mean := total / (weight[a] * weight[other])) > threshold:
+                    heapq.heappush(queue, (-mean, a, other))
+        totals[b] = {}
+    return merges

@@ -2,24 +2,27 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
+from math import nan
 
 import pandas as pd
 
 from clustex.entities.documents import Document
 from clustex.table.export import write_frame
+from clustex.table.names import unique
 
 Steps = Callable[[], dict[str, pd.DataFrame]]
 
 
 @dataclass
 class Group:
-    """What a method found: a name, and for each page the reason it is here."""
+    """What a method found: a name, and for each page the reason it is here and how surely."""
 
     name: str
     evidence: dict[int, str]
+    confidence: dict[int, float] = field(default_factory=dict)
 
 
 class Groups:
@@ -29,14 +32,20 @@ class Groups:
     `unnamed` lists the pages that stay alone because no product name was found in them.
     """
 
-    def __init__(self, documents: Sequence[Document], found: list[Group], steps: Steps) -> None:
-        self._documents, self._steps = documents, steps
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        found: list[Group],
+        steps: Steps,
+        columns: pd.DataFrame | None = None,
+    ) -> None:
+        self._documents, self._steps, self._columns = documents, steps, columns
         placed = {page for group in found for page in group.evidence}
         self.unnamed = [page for page in range(len(documents)) if page not in placed]
         self.failures = {d.source: d.failure for d in documents if d.failure}
 
-        def first_title(group: Group) -> str:
-            return min(documents[page].title for page in group.evidence)
+        def first_title(group: Group) -> tuple[str, str]:
+            return min((documents[page].title, documents[page].site) for page in group.evidence)
 
         groups = sorted(found, key=lambda g: (-len(g.evidence), g.name, first_title(g)))
         for page in sorted(self.unnamed, key=lambda p: (documents[p].title, documents[p].source)):
@@ -46,22 +55,26 @@ class Groups:
         self.names = [group.name for group in groups]
         self.labels = [0] * len(documents)
         self._evidence = [""] * len(documents)
+        self._confidence = [nan] * len(documents)
         for label, group in enumerate(groups):
             for page, reason in group.evidence.items():
                 self.labels[page], self._evidence[page] = label, reason
+                self._confidence[page] = group.confidence.get(page, nan)
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row a page, in input order: its group, the group's name and the evidence."""
+        """A row a page, in input order: its group, how sure and why, and its own columns."""
         columns = {
             "group": self.labels,
             "name": [self.names[label] for label in self.labels],
             "title": [document.title for document in self._documents],
             "site": [document.site for document in self._documents],
+            "confidence": self._confidence,
             "evidence": self._evidence,
             "source_url": [document.source for document in self._documents],
         }
-        return pd.DataFrame(columns)
+        table = pd.concat([pd.DataFrame(columns), self._columns], axis=1)
+        return table.set_axis(unique(table.columns), axis=1)
 
     @cached_property
     def steps(self) -> dict[str, pd.DataFrame]:

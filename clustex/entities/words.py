@@ -1,163 +1,118 @@
-"""Titles as words, spelt alike across shops, with the units that the pages themselves reveal."""
+"""Titles as words, spelt alike across shops."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from sys import intern
 
 Words = tuple[str, ...]
 
 BREAK = "|"  # stands for any punctuation that ends a phrase
-# A few pages cannot teach everyday words, so these are given. The rest are learnt.
-EDITIONS = ("lite", "mark", "max", "mini", "plus", "pro", "ultra")
-CONNECTIVES = {"by", "for", "from", "in", "with"}
-REMARKS = CONNECTIVES | {
-    "black", "blue", "gold", "gray", "green", "grey", "pink", "red", "silver", "white",
-    "body", "bundle", "kit", "new", "refurbished", "used",
-}  # fmt: skip
-_COMMON_UNITS = {"g", "kg", "l", "cl", "ml", "oz", "mm", "cm", "inch", "gb", "tb", "mp", "ghz"}
-_SPELLINGS = {"": BREAK, "litre": "l", "liter": "l"}
-_SPELLINGS |= {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
-_ARTICLES = {"the", "and", "of"}
+LONGEST_TITLE = 500  # characters that are read
+_SPELLINGS = {"": BREAK, "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "mk": "mark"}
+_SPELLINGS |= {"litre": "l", "liter": "l"}
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a word
 _REWRITES = [
-    (re.compile(r"(?<=\d) ?(?:\"|''|”|′′)"), "inch "),
-    (re.compile(r"(?<=\w)\+(?!\w)"), " plus "),
+    (re.compile(r"(?<=\d) ?(?:\"|''|”|′′)"), " inch "),
+    (re.compile(r"(?<=\w)\+(?![\w+])"), " plus "),
+    (re.compile(r"(?<=\d),(?=\d{3}(?!\d))"), ""),
     (re.compile(r"(?<=\d),(?=\d\d?(?!\d))"), "."),
-    (re.compile(r"(\d[a-z]?) ?(iii?|iv|vii?)\b"), r"\1 mark \2"),
-    (re.compile(r"(?<![a-z]{2})m(?:ar)?k\.? ?(iii?|iv|vi{0,2}|\d)\b"), r" mark \1"),
-    (re.compile(r"mark v\b"), "mark 5"),
-    (re.compile(r"[,:(-]? ?\bvol(?:ume)?\.? ?(?=\d)"), " volume "),
+    (re.compile(r"(?<![a-z]{2})m(?:ar)?k\.? ?(iii?|iv|vii?|\d)\b"), r" mark \1"),
+    (re.compile(r"(?<=\d)(iii?|iv)\b"), r" \1"),
+    (re.compile(r"(\.\d*[1-9])0+(?!\d)|(?<=\d)\.0+(?![\d.])"), r"\1"),
+    (re.compile(r"(?<![\w-])([a-z]{1,3})-(?=\d)"), r"\1"),
+    (re.compile(r"\b(\d+) ?[x×] ?(?=\d)"), r"\1 x "),
     (re.compile("[\u0300-\u036f'’]"), ""),
 ]
 # One quick search spares most texts all of the above.
-_may_need_rewriting = re.compile("[\"'’”′+\u0300-\u036f]|,\\d|ii|iv\\b|vi\\b|mk|mark|vol").search
+_may_need_rewriting = re.compile(
+    "[\"'’”′+\u0300-\u036f×]|,\\d|ii|iv\\b|mk|mark|\\.\\d*0|[a-z]-\\d|x ?\\d"
+).search
 _WORD = re.compile(
-    rf"([{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff]|(?<=\d)\.(?=\d))+)"
-    r"|[|,;:()\[\]>+•·»–—]| [-/] "
+    rf"([{_UNSPACED}+$£€¥₹%]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff]|(?<=\d)\.(?=\d))+)"
+    r"|[|,;:()\[\]>•·»–—]| [-/] "
 )
+_RUNS = re.compile(r"[\d.]+|[^\d.]+").findall
+_METRIC = {"kg": (1000, "g"), "l": (1000, "ml"), "cl": (10, "ml"), "tb": (1000, "gb")}
+_MEASURE = re.compile(rf"([0-9]{{1,6}}(?:\.[0-9]+)?)({'|'.join(_METRIC)})").fullmatch
+_SYMBOLS = {*_METRIC, "g", "ml", "gb", "inch", "mm", "cm", "oz", "hz", "ghz", "mp"}
 _NUMBER = re.compile(r"\d+(?:\.\d+)?").fullmatch
 _QUANTITY = re.compile(r"(\d+(?:\.\d+)?)([^\W\d]*)").fullmatch
 _MEASURED = re.compile(r"[\d.,]+ ([^\W\d]+)").fullmatch
-_GLUED = re.compile(r"(.*\d)([^\W\d]{6,})").fullmatch
 _LONGEST_JOIN = 5
-_remembered = lru_cache(maxsize=2**18)
-numbers = re.compile(r"\d+").findall
+_LONGEST_CODE = 24
+has_digit = re.compile(r"\d").search
+
+
+def has_word(title: str) -> bool:
+    return any(map(str.isalnum, title[:LONGEST_TITLE]))
 
 
 def split(text: str) -> Words:
-    """Lower-case words without accents or articles.
+    """Lower-case words without accents.
 
-    >>> split('The Café S8+ (5,8") DSC-W30 MkII')
-    ('cafe', 's8', 'plus', '|', '5.8inch', '|', 'dsc', 'w30', 'mark', '2')
+    >>> split('Café S8+ (5,80") DSC-W30 MkII')
+    ('cafe', 's8', 'plus', '|', '5.8', 'inch', '|', 'dsc', 'w30', 'mark', '2')
     """
-    if _NUMBER(text):
-        return (text,)
     if not text.isascii():
         text = unicodedata.normalize("NFKD", re.sub("[®™©]", "", text))
     text = text.casefold()
     if _may_need_rewriting(text):
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-    # One copy of each word keeps a large set's tables within the processor's cache for longer.
-    return tuple([intern(_SPELLINGS.get(w, w)) for w in _WORD.findall(text) if w not in _ARTICLES])
+    return tuple([intern(_SPELLINGS.get(word, word)) for word in _WORD.findall(text)])
 
 
-@_remembered
-def is_plain(word: str) -> bool:
-    """Whether a word has no digit."""
-    return word.isalpha() or not numbers(word)
+def parts(word: str) -> Iterator[str]:
+    """What another title may write for a word with digits: a stretch of it, or another unit.
 
-
-@_remembered
-def is_code(word: str) -> bool:
-    """Whether a word could identify a model by itself.
-
-    >>> is_code("7d"), is_code("3310"), is_code("7"), is_code("eos")
-    (True, True, False, False)
+    >>> sorted(set(parts("d40xs"))), sorted(set(parts("1.5l")))
+    (['40', '40x', '40xs', 'd40', 'd40x'], ['1.5', '1500ml'])
     """
-    return not is_plain(word) and not (len(word) < 3 and word.isdigit())
+    if measure := _MEASURE(word):
+        factor, unit = _METRIC[measure[2]]
+        yield f"{float(measure[1]) * factor:g}{unit}"
+    if len(word) > _LONGEST_CODE:
+        return
+    # A number is never cut: 350 is no part of 3500.
+    cuts = [0]
+    for run in _RUNS(word):
+        end = cuts[-1] + len(run)
+        cuts += range(cuts[-1] + 1, end + 1) if run.isalpha() else [end]
+    for at, start in enumerate(cuts):
+        for end in cuts[at + 1 :]:
+            if end - start < len(word) and not word[start:end].isalpha():
+                yield word[start:end]
 
 
-@_remembered
-def is_long_code(word: str) -> bool:
-    """Whether a word is as particular as a part number.
+def part_likeness(part: str, word: str) -> float:
+    """How well one of a word's `parts` stands for it. A letter after a short code makes another.
 
-    >>> is_long_code("d800"), is_long_code("vw22atl"), is_long_code("d80"), is_long_code("2017")
-    (True, True, False, False)
+    >>> part_likeness("d40", "d40x"), part_likeness("1740", "l1740")
+    (0.1, 1)
     """
-    if len(word) < 4 or word.isalpha():
-        return False
-    digits = sum(map(str.isdigit, word))
-    return digits == 3 if len(word) == 4 else digits >= 2
+    start = word.find(part)
+    added = len(word) - start - len(part)
+    if start < 0 or not added:
+        return 1
+    return min(max((len(part) + min(added, 3) - 5) / 4, 0.1), 1)
 
 
-@_remembered
-def shape(word: str) -> str:
-    """A code's pattern of letters and digits.
+def respell(titles: Sequence[Words], units: set[str]) -> list[Words]:
+    """Spell "D 90" and "D90" one way where both occur.
 
-    >>> shape("3320m"), shape("ux31a")
-    ('0a', 'a0a')
-    """
-    return re.sub(r"\d+", "0", re.sub(r"\D+", "a", word))
-
-
-def quantity(word: str) -> tuple[float, str] | None:
-    """A word's number and the letters after it, if that is all it has.
-
-    >>> quantity("64gb"), quantity("5.5"), quantity("d40")
-    ((64.0, 'gb'), (5.5, ''), None)
-    """
-    match = _QUANTITY(word)
-    return (float(match[1]), match[2]) if match else None
-
-
-def learn_units(titles: Iterable[Words], values: Iterable[str]) -> frozenset[str]:
-    """Words that mostly follow a number, in titles that have another number to name the model.
-
-    The letters that end a model, as in 8440p, never stand apart in a title or a table's value,
-    and the number in "Windows 7 Pro" always follows the same word.
-    """
-    uses: Counter[str] = Counter()
-    measuring: Counter[str] = Counter()
-    before: dict[str, Counter[str]] = defaultdict(Counter)
-    seen_apart = {match[1].casefold() for match in map(_MEASURED, values) if match}
-    for title in titles:
-        uses.update(title)
-        numbered = [at for at, word in enumerate(title) if not word.isalpha() and word != BREAK]
-        coded = any(title[at][0].isalpha() for at in numbered)
-        for at in numbered:
-            if match := _QUANTITY(title[at]):
-                if unit := match[2]:
-                    uses[unit] += 1
-                elif at + 1 < len(title):
-                    unit = title[at + 1]
-                decimal = "." in match[1]
-                measuring[unit] += coded or decimal or at > numbered[0]
-                before[unit][title[at - 1]] += at > 0 and title[at - 1].isalpha()
-                if decimal or not match[2]:
-                    seen_apart.add(unit)
-    return frozenset(_COMMON_UNITS).union(
-        unit
-        for unit in seen_apart
-        if unit.isalpha()
-        and len(unit) > 1
-        and measuring[unit] > max(1, 0.6 * uses[unit])
-        and max(before[unit].values()) < 0.7 * uses[unit]
-    )
-
-
-def respell(titles: Sequence[Words], units: frozenset[str]) -> list[Words]:
-    """Join numbers to their units, and spell "D 90" and "D90" one way where both occur.
-
-    >>> respell([("d", "90", "12", "mp"), ("d90",)], frozenset({"mp"}))
-    [('d90', '12mp'), ('d90',)]
+    >>> respell([("d", "90", "power", "shot"), ("d90", "powershot")], set())
+    [('d90', 'powershot'), ('d90', 'powershot')]
     """
     titles = [title if units.isdisjoint(title) else _join_units(title, units) for title in titles]
-    whole = Counter(word for title in titles for word in title)
-    beginnings = {word[:end] for word in whole for end in range(1, min(len(word), 20))}
+    whole = Counter(chain.from_iterable(titles))
+    # Some shops drop the decimal point: "21 1mp".
+    decimals = {tuple(word.split(".")): word for word in whole if word.count(".") == 1}
+    decimals = {form: word for form, word in decimals.items() if not form[1].isdigit()}
+    titles = [_join_decimals(title, decimals) for title in titles]
+    beginnings = {word[:end] for word in whole for end in range(1, min(len(word), _LONGEST_CODE))}
     joins = [_joins(title, whole, beginnings) for title in titles]
     parted = Counter(
         title[start:end]
@@ -168,11 +123,9 @@ def respell(titles: Sequence[Words], units: frozenset[str]) -> list[Words]:
     for count, form in sorted((count, form) for form, count in parted.items()):
         word = "".join(form)
         # "iphone 7" may stay apart; "d 90" is one code however it is most often written.
-        if count > whole[word] and form[0].isalpha() and (word.isalpha() or len(form[0]) > 2):
+        wordy = word.isalpha() or any(part.isalpha() and len(part) > 3 for part in form)
+        if count > whole[word] * (1 if wordy else 8):
             apart[word] = form
-    for word in whole:
-        if (glued := _GLUED(word)) and whole[glued[2]] > whole[word]:
-            apart[word] = glued.groups()
     respelt = []
     for title, found in zip(titles, joins, strict=True):
         if found or not apart.keys().isdisjoint(title):
@@ -186,11 +139,61 @@ def respell(titles: Sequence[Words], units: frozenset[str]) -> list[Words]:
     return respelt
 
 
-def _join_units(title: Words, units: frozenset[str]) -> Words:
+def learn_units(titles: Sequence[Words], values: Iterable[str]) -> set[str]:
+    """Words that mostly follow a number, and are seen both attached to one and apart.
+
+    The letters that end a model, as in 8440p, never stand apart or follow a decimal, and the
+    number in "Windows 7 Pro" always follows the same word.
+
+    >>> "mp" in learn_units([("d40", "6", "mp"), ("d90", "12mp"), ("7d", "18mp")], [])
+    True
+    """
+    uses = Counter(chain.from_iterable(titles))
+    seen_apart = {match[1].casefold() for match in map(_MEASURED, values) if match}
+    before: dict[str, Counter[str]] = defaultdict(Counter)
+    quantities = {word: match.groups() for word in uses if (match := _QUANTITY(word))}
+    for title in titles:
+        for place, word in enumerate(title):
+            if word in quantities:
+                number, unit = quantities[word]
+                if not unit or "." in number:
+                    seen_apart.add(unit := unit or "".join(title[place + 1 : place + 2]))
+                before[unit][title[place - 1] if place else ""] += 1
+    for word, (_, unit) in quantities.items():
+        uses[unit] += uses[word]
+    attached = {unit for _, unit in quantities.values()}
+    return _SYMBOLS.union(
+        unit
+        for unit in seen_apart & attached
+        if unit.isalpha()
+        and len(unit) > 1
+        and before[unit].total() > max(1, 0.7 * uses[unit])
+        and max(before[unit].values()) < 0.7 * uses[unit]
+    )
+
+
+def is_measure(word: str, units: set[str]) -> bool:
+    match = _QUANTITY(word)
+    return match is not None and (match[2] in units or "." in match[1])
+
+
+def _join_decimals(title: Words, decimals: dict[Words, str]) -> Words:
+    if decimals.keys().isdisjoint(pairwise(title)):
+        return title
+    words = [title[0]]
+    for word in title[1:]:
+        if (words[-1], word) in decimals:
+            words[-1] = decimals[words[-1], word]
+        else:
+            words.append(word)
+    return tuple(words)
+
+
+def _join_units(title: Words, units: set[str]) -> Words:
     words = [title[0]]
     for word in title[1:]:
         if word in units and _NUMBER(words[-1]):
-            words[-1] += word
+            words[-1] = intern(words[-1] + word)
         else:
             words.append(word)
     return tuple(words)
@@ -202,10 +205,10 @@ def _joins(title: Words, whole: Counter[str], beginnings: set[str]) -> dict[int,
     for start, joined in enumerate(title):
         end = start + 1
         while joined in beginnings and end < len(title) and end - start < _LONGEST_JOIN:
-            if joined[-1].isdigit() and title[end][0].isdigit():
-                break
+            # Two numbers side by side are one only in a long part number.
+            numbers = joined[-1].isdigit() and title[end][0].isdigit()
             joined += title[end]
             end += 1
-            if joined in whole:
+            if joined in whole and (len(joined) > 6 or not numbers):
                 found[start] = end
     return found
