@@ -131,14 +131,13 @@ CARD = (
 
 
 TAGS_OF_CARD = re.findall("</?[^>]+>", CARD)
-BOXED = pytest.mark.xfail(reason="the cards before a stray opening tag are lost", strict=True)
 
 
 @pytest.mark.parametrize(
     ("tag", "copies"),
     [
         *((tag, copies) for tag in TAGS_OF_CARD[1:] for copies in (0, 2)),
-        pytest.param(TAGS_OF_CARD[0], 2, marks=BOXED),
+        (TAGS_OF_CARD[0], 2),
     ],
 )
 @pytest.mark.filterwarnings("ignore")

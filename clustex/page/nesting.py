@@ -38,7 +38,28 @@ def unnest(page: "Page") -> bool:
         ):
             outer.element.insert_after(inner.element)
             moved = True
+    for box in _stray_boxes(page):
+        box.element.unwrap()
+        moved = True
     return moved
+
+
+def _stray_boxes(page: "Page") -> Iterator["Node"]:
+    """A record's opening tag that is doubled wraps all the later ones, like the one before it."""
+    for nodes in page.by_path.values():
+        if len(nodes) > 1 and (box := nodes[-1]).classes and box.children:
+            before, inner = nodes[-2], box.children[0]
+            alike = inner.classes == box.classes and len(inner.children) > 1
+            if (
+                alike
+                and before.end == box.start
+                and _outline(before) == _outline(inner) != _outline(box)
+            ):
+                yield box
+
+
+def _outline(node: "Node") -> list[tuple[str, str]]:
+    return [(own.tag, own.classes) for own in (node, *node.children[:2])]
 
 
 def _nested(page: "Page") -> Iterator[tuple["Node", "Node"]]:
