@@ -74,6 +74,14 @@ def test_totals_are_left_out_with_a_note(word):
         assert_has(read(f"{HEAD}{halves}<tr><td>Total<td>$765.75<td>All</table>"), NAMES, PRICES)
 
 
+@pytest.mark.parametrize("mark", ["{}", "<b>{}</b>"])
+def test_a_row_that_adds_up_by_chance_is_a_record(mark):
+    rows = (
+        each("<tr><td>{n}<td>{i}<td>{i}0", ROWS[:2]) + f"<tr><td>{mark.format(NAMES[2])}<td>3<td>30"
+    )
+    assert_has(read(f"<table><tr><th>Item<th>Bay<th>Count{rows}</table>"), NAMES[:3])
+
+
 def test_a_firm_called_total_is_a_record():
     rows = [*ROWS[:4], ("Total", "$9.00", "Paris", ""), *ROWS[4:]]
     assert len(read(f"{HEAD}{each(ROW, rows)}</table>")) == 7

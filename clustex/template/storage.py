@@ -29,7 +29,7 @@ def from_data(data: Any, kind: str, version: int) -> Template | Sites:
             raise ValueError("it has no site")
         for template in templates:
             _check(template)
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError, msgspec.ValidationError) as error:
         reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         raise ClusTexError(f"its template is damaged: {reason}") from None
     return found

@@ -15,9 +15,9 @@ _AMOUNT = re.compile(r"\D{0,4}?([-−(]?)\D{0,3}(\d[\d.,' ]{0,20})\D{0,6}")
 
 
 def totals(records: list[Record]) -> list[Record]:
-    """The rows that add up those above them, or that say so and are set apart.
+    """The rows with two of three signs: a word for total, a look of their own, and a true sum.
 
-    A firm may be called Total, and a row may be a sum by chance, so one sign is not enough.
+    A firm may be called Total, and a row may be a sum by chance, as 3 is after 1 and 2.
     """
     found: list[Record] = []
     recent: Counter[Column] = Counter()
@@ -30,7 +30,7 @@ def totals(records: list[Record]) -> list[Record]:
         above = records[number - 1]
         worded = len(first.text) < 40 and bool(says_total(first.text))
         bolder = first.path.bold and not above.values[0].path.bold
-        if not (worded or bolder or number == len(records) - 1):
+        if not (worded or bolder):
             continue
         for other in records[added:number]:
             recent.update(amounts := _amounts(other))
@@ -40,11 +40,7 @@ def totals(records: list[Record]) -> list[Record]:
             sum(0 != n == each[cell] for cell, n in own.items()) for each in (recent, overall)
         )
         apart = bolder or first.text[-1] == ":" or len(record.values) < len(above.values)
-        if (
-            own
-            and (worded + apart + min(sums, 2) * (number - start != 1 or worded)) >= 2
-            and (worded or sums)
-        ):
+        if own and ((apart or sums) if worded else (sums and number - start > 2)):
             found.append(record)
             recent.clear()
             added = start = number + 1
