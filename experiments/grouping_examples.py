@@ -13,7 +13,8 @@ from clustex.entities.blocking import distinct_pairs, nearest, rarity
 from clustex.entities.offers import Offers
 from clustex.entities.tables import Table, from_tables
 from clustex.entities.word_features import WordEvidence
-from clustex.entities.words import has_digit, parts, split
+from clustex.entities.words import parts, split
+from clustex.template.kinds import has_digit
 
 CATALOGUES = 72  # of each kind
 GENERATED = 1.25  # each kind's weight beside a public set's

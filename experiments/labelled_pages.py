@@ -10,21 +10,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
-import lxml.html
 import numpy as np
-from lxml import etree
 from turbohtml import Element
 
 import clustex
 from clustex.evaluation import catalogue
 from clustex.evaluation.downloads import cache_folder
+from clustex.evaluation.selectors import labelled_tree
 from clustex.evaluation.vints import load_vints
 from clustex.page.tree import Page
 
 NONE = -1  # the record and field of unlabelled text
 SHARED = -2  # the record of text that several have, as a section heading
 _ADDED = "\U000ffff0"  # a private character, for text that is put into a page
-_UNSEEN = "script style template noscript".split()
 _NOT_TEXT = "select textarea svg iframe video audio canvas datalist".split()
 _HIDDEN = re.compile(r"display ?: ?none|visibility ?: ?hidden", re.IGNORECASE)
 
@@ -226,10 +224,7 @@ def by_xpath(path, labels):
     """A page whose records and fields are named by XPath, or by a regular expression."""
     markup = path.read_bytes().decode(labels["encoding"], "replace")
     found = unlabelled(path.stem, clustex.parse(html=markup))
-    tree = lxml.html.document_fromstring(markup.encode(), lxml.html.HTMLParser(encoding="utf-8"))
-    etree.strip_elements(tree, *_UNSEEN, etree.Comment, with_tail=False)
-    for node in tree.iter("br", "p", "div", "li", "td", "th"):
-        node.tail = " " + (node.tail or "")
+    tree = labelled_tree(markup)
     text, places = _places(tree)
     record, own_field = np.full(len(text) + 1, NONE), np.full(len(text) + 1, NONE)
     shared = np.zeros(len(text) + 1, bool)

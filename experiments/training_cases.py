@@ -112,7 +112,7 @@ def membership_cases(labelled, rng):
 def true_records(labelled, size=None, rng=None):
     """A template and the labelled records as tokens, or `size` neighbouring ones."""
     page = labelled.page
-    if not page.html:
+    if page.is_of_many:
         template, records = page_records(page)
         headers = []
     else:
@@ -333,7 +333,7 @@ def role_cases(labelled, rng, size):
         own = fields[draft]
         # A constant beside a varied column of the same field is that field's caption or unit.
         if own == NONE or not (draft.is_constant and varied[own] and case["fill"] > 0.9):
-            yield case, own != NONE, 1.0 if labelled.page.html else 0.3
+            yield case, own != NONE, 0.3 if labelled.page.is_of_many else 1.0
 
 
 def naming_cases(labelled, rng):

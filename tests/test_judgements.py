@@ -15,6 +15,7 @@ from clustex.structure.clusters import Tokens
 from clustex.structure.learn import draft_columns, find_records, learn_values
 from clustex.structure.method import rank
 from clustex.structure.naming import name_columns
+from clustex.structure.propose import propose
 from clustex.template import boundaries, membership
 from clustex.template.selector import Selector
 from clustex.template.traits import Describer
@@ -124,7 +125,8 @@ def test_records_rank_above_a_menu_which_is_no_listing():
     page = clustex.parse(
         html=f"<nav><ul>{MENU}</ul></nav>{each('<div><h3>{n}</h3><b>{p}</b></div>')}"
     )
-    ranked = [(len(proposal.records), odds) for proposal, odds in rank(page, Tokens(page))]
+    tokens = Tokens(page)
+    ranked = [(len(own.records), odds) for own, odds in rank(propose(page, tokens), page, tokens)]
     assert ranked[0][0] == 6 and ranked[0][1] > 0
     assert max(odds for size, odds in ranked if size == 20) < 0
 

@@ -13,8 +13,8 @@ from clustex.entities.documents import Document
 from clustex.entities.identifiers import COLUMNS, Candidate, Choices, Prepared, candidates
 from clustex.entities.result import Group, Steps
 from clustex.entities.stoilos import similarity
-from clustex.entities.words import has_digit
 from clustex.errors import ClusTexError
+from clustex.template.kinds import has_digit
 
 Cluster = list[str]  # distinct identifiers
 Count = Callable[..., float]

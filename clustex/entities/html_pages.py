@@ -6,12 +6,12 @@ from contextlib import suppress
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from clustex.entities.documents import Document, forget_lone_site, site_of
-from clustex.entities.words import has_digit
 from clustex.errors import ClusTexError
 from clustex.page.collection import Sources, expand
 from clustex.page.source import name_of, parse
 from clustex.page.tree import Page
 from clustex.template.captions import captioned_values
+from clustex.template.kinds import has_digit
 
 _HEADINGS = ("title", "h1", "h2", "h3")
 _METADATA = "meta:is([name=keywords i], [name=description i], [property='og:title'])"

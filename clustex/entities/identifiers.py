@@ -15,12 +15,12 @@ from clustex.entities.documents import Document
 from clustex.entities.words import (
     BREAK,
     LONGEST_TITLE,
-    has_digit,
     is_measure,
     learn_units,
     respell,
     split,
 )
+from clustex.template.kinds import has_digit
 
 PLACES = ("title", "headings", "metadata", "links")
 COLUMNS = (*PLACES, "rarity", "digit")

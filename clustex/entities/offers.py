@@ -16,7 +16,6 @@ from clustex.entities.documents import Document
 from clustex.entities.words import (
     BREAK,
     LONGEST_TITLE,
-    has_digit,
     is_measure,
     learn_units,
     part_likeness,
@@ -24,6 +23,7 @@ from clustex.entities.words import (
     respell,
     split,
 )
+from clustex.template.kinds import has_digit
 
 _LONGEST_VALUE = 60
 _DIGITS = re.compile(r"[\d.]+")

@@ -43,7 +43,6 @@ _QUANTITY = re.compile(r"(\d+(?:\.\d+)?)([^\W\d]*)").fullmatch
 _MEASURED = re.compile(r"[\d.,]+ ([^\W\d]+)").fullmatch
 _LONGEST_JOIN = 5
 _LONGEST_CODE = 24
-has_digit = re.compile(r"\d").search
 
 
 def has_word(title: str) -> bool:

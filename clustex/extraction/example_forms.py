@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from clustex.errors import ClusTexError
+from clustex.table.listing import JOINER
 
 Example = Mapping[str, str]
 
@@ -36,5 +37,5 @@ def read_examples(given: Any) -> list[Example]:
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
-        return "; ".join(map(str, value))
+        return JOINER.join(map(str, value))
     return "" if value is None or value != value else " ".join(str(value).split())

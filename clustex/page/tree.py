@@ -104,6 +104,11 @@ class Page:
         page._read(documents, [own.root.element for own in pages])
         return page
 
+    @property
+    def is_of_many(self) -> bool:
+        """Whether `of_many` made it, and so it has no markup of its own."""
+        return not self.html
+
     def _read(self, documents: list[turbohtml.Document], top: Iterable[Any]) -> None:
         self.texts: list[str] = []  # a token's text
         self.tokens: list[Node] = []  # a token's place

@@ -40,7 +40,8 @@ _VOCABULARY = {
     "record": "article card entry item job post product record result row thread tile topic",
     "main": "content main",
 }
-_GROUP_OF = {word: n for n, words in enumerate(_VOCABULARY.values()) for word in words.split()}
+_GROUP_OF = {word: group for group, words in _VOCABULARY.items() for word in words.split()}
+_CONTENT = frozenset({"listing", "record", "main"})
 
 
 def features(
@@ -72,8 +73,7 @@ def is_evident(found: dict[str, Array]) -> NDArray[np.bool_]:
 
 def corrected(best: int, proposals: list[Proposal], found: dict[str, Array], odds: Array) -> int:
     """In place of the winner: full records inside its own, or else elements that add a field."""
-    starts = np.array([own.records[0][0].start for own in proposals])
-    ends = np.array([own.records[-1][-1].end for own in proposals])
+    starts, ends = np.array([own.edges for own in proposals]).T
     records, weight, fields = (found[n] for n in ("records", "weight", "varied core fields"))
     inner = (starts >= starts[best]) & (ends <= ends[best]) & (weight > 0.7 * weight[best])
     inner &= (records > 2.2 * records[best]) & (found["single core fields"] > 2) & (odds > 0)
@@ -126,18 +126,15 @@ def _regularity(proposals: list[Proposal], tokens: Tokens) -> dict[str, Array]:
     spread = np.log(before[ends] - before[starts] + 1)
     mean = total(spread, owners) / sampled
     opening = field[np.cumsum(lengths) - lengths]
+    full_fields = total(fill**2, holder)
     characters = total(tokens.lengths[places])
     return {
         "records": sizes.astype(float),
         "weight": whole,
         "share of the page": whole / before[-1],
         "explained": explained,
-        "strength": whole
-        * explained
-        * (1 - 1 / sizes)
-        * np.minimum(total(fill**2, holder) + 0.5, 3)
-        / 3,
-        "fields": total(fill**2, holder),
+        "strength": whole * explained * (1 - 1 / sizes) * np.minimum(full_fields + 0.5, 3) / 3,
+        "fields": full_fields,
         "core fields": cores,
         "varied core fields": total(core & varied, holder),
         "single core fields": total(core & (each < 1.2), holder),
@@ -178,8 +175,7 @@ def _rivalry(
     proposals: list[Proposal], found: dict[str, Array], tokens: Tokens
 ) -> dict[str, Array]:
     """How a proposal compares with those inside it, around it and elsewhere, and what it leaves."""
-    starts = np.array([proposal.records[0][0].start for proposal in proposals])
-    ends = np.array([proposal.records[-1][-1].end for proposal in proposals])
+    starts, ends = np.array([own.edges for own in proposals]).T
     before = np.array(tokens.weight_before)
     overlap = before[np.minimum.outer(ends, ends)] - before[np.maximum.outer(starts, starts)]
     extent = before[ends] - before[starts]
@@ -256,7 +252,7 @@ def _whole_page(page: Page) -> Iterator[tuple[str, float]]:
 
 
 @lru_cache(maxsize=4096)
-def _groups_named(names: str) -> frozenset[int]:
+def _groups_named(names: str) -> frozenset[str]:
     return frozenset(_GROUP_OF[word] for word in class_words(names) if word in _GROUP_OF)
 
 
@@ -278,7 +274,7 @@ class _Surroundings:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._said: dict[Node, frozenset[int]] = {page.root: frozenset()}
+        self._said: dict[Node, frozenset[str]] = {page.root: frozenset()}
         self._images = [node.start for node in page.media if node.tag == "img"]
         titles = (own[0] for own in page.by_path.values() if own[0].tag == "h1")
         texts = page.texts
@@ -289,14 +285,14 @@ class _Surroundings:
         ]
         self._title = max((node.start for node in titles), default=-1)
 
-    def _around(self, node: Node) -> frozenset[int]:
+    def _around(self, node: Node) -> frozenset[str]:
         """The groups of words in the tags, classes and ids of an element and those around it."""
         if (said := self._said.get(node)) is None:
             # An element around the whole page or its title is named for the layout.
             frames = node.end - node.start > 0.85 * len(self._page.texts)
             own = _groups_named(f"{node.tag} {node.classes} {node.attribute('id')}")
             if frames or node.start <= self._title < node.end:
-                own = frozenset(number for number in own if number > 3)
+                own &= _CONTENT
             said = self._said[node] = self._around(node.parent) | own
         return said
 
@@ -304,7 +300,7 @@ class _Surroundings:
         page, records = self._page, proposal.records
         sample = records[:: len(records) // 6 + 1]
         middle = records[len(records) // 2][0]
-        start, end = records[0][0].start, records[-1][-1].end
+        start, end = proposal.edges
         around = self._around(middle)
         own = _groups_named(f"{middle.tag} {middle.classes}")
         texts = [page.texts[r[0].start : min(r[-1].end, r[0].start + 12)] for r in sample]
@@ -317,8 +313,8 @@ class _Surroundings:
         dividers = [tuple(_DIVIDER.findall(text)[:3]) for text in lasts]
         images = bisect_left(self._images, end) - bisect_left(self._images, start)
         return {
-            **{f"in {name}": number in around for number, name in enumerate(_VOCABULARY)},
-            "called a record": 5 in own,
+            **{f"in {name}": name in around for name in _VOCABULARY},
+            "called a record": "record" in own,
             "cut": _CUTS[proposal.cut],
             "share of its group": len(records) / len(proposal.group),
             "chosen by class": bool(proposal.test and proposal.test[0] == "class"),

@@ -24,33 +24,12 @@ _AFFIX_THRESHOLD = -1.5  # labels often keep a caption, so they understate the o
 _SAMPLE = 14
 _MOST_ROUNDS = 5
 _LONGEST = 400
-_MARKS = (
-    "|",
-    "·",
-    "•",
-    " — ",
-    " – ",
-    " - ",
-    " -- ",
-    " / ",
-    "::",
-    "; ",
-    ": ",
-    ", ",
-    "：",
-    "，",
-    '"',
-    "“",
-    "”",
-    "``",
-    "''",
-    "/",
-    "@",
-    ";",
-    ",",
-)
+_STRONG = ("|", "·", "•", " — ", " – ", " - ", " -- ", " / ", "::")
+_QUOTES = ('"', "“", "”", "``", "''")
+_UNSPACED = ("/", "@", ";", ",")
+_MARKS = (*_STRONG, "; ", ": ", ", ", "：", "，", *_QUOTES, *_UNSPACED)
 _is_one_word = re.compile(r"[^\w\s]?[\d.,]+%?|[\w.-]+").fullmatch
-is_date = re.compile(DATE).match
+_is_date = re.compile(DATE).match
 _COLON = re.compile(r"(?<![^\W\d])(?:[^\W\d]+ ){0,2}[^\W\d][\w-]{1,25}[:：](?!//)")
 Where = Literal["first", "last", "start", "end"]
 
@@ -146,7 +125,7 @@ def _captions(texts: list[str]) -> Iterator[str]:
 def _affixes(texts: list[str]) -> Iterator[tuple[str, Where]]:
     """The words that start, and those that end, every text; or nearly every, for a caption."""
     ends: tuple[tuple[Where, re.Pattern[str]], ...] = (("start", _OPENING), ("end", _CLOSING))
-    for where, pattern in ends if not is_date(texts[0]) else ():
+    for where, pattern in ends if not _is_date(texts[0]) else ():
         found = [match[0].split() if (match := pattern.search(text)) else [] for text in texts]
         for count in range(1, 5):
             own = (
@@ -177,7 +156,7 @@ def features(candidate: Candidate, fields: int) -> dict[str, float]:
     piece, separator, where = candidate.piece, candidate.separator, candidate.where
     befores, afters, _ = candidate.sides()
     texts = [text for text in piece.texts if text]
-    counts = [str(text.count(separator)) for text in texts]
+    count, steady_count = _usual([str(text.count(separator)) for text in texts])
     around = [
         (t[max(s[0] - 1, 0)], t[s[1] : s[1] + 1])
         for t, s in zip(piece.texts, candidate.spans, strict=True)
@@ -187,7 +166,7 @@ def features(candidate: Candidate, fields: int) -> dict[str, float]:
     path = piece.group.path
     case: dict[str, float] = {
         "comma": separator in (", ", "，"),
-        "unspaced mark": separator in _MARKS[19:],
+        "unspaced mark": separator in _UNSPACED,
         "juncture": separator in JUNCTURES,
         "bracket": separator.endswith("bracket>"),
         "sentence": separator.endswith("sentence>"),
@@ -197,15 +176,15 @@ def features(candidate: Candidate, fields: int) -> dict[str, float]:
         and bool(CAPTION.search(separator.rpartition(" ")[2] or separator)),
         "caption word follows": fmean([bool(CAPTION.match(text)) for text in afters]),
         "action word": separator not in JUNCTURES and bool(ACTION.search(separator)),
-        "strong mark": separator in _MARKS[:9],
-        "quotation mark": separator in _MARKS[14:19],
+        "strong mark": separator in _STRONG,
+        "quotation mark": separator in _QUOTES,
         "colon": separator.strip()[-1] in ":：",
         "lower case": separator.islower() and separator not in JUNCTURES,
         "where": ("first", "last", "start", "end").index(where),
         "share with it": len(befores) / len(texts),
         "texts": len(texts),
-        "usual count": int(_usual(counts)[0]),
-        "steady count": _usual(counts)[1],
+        "usual count": int(count),
+        "steady count": steady_count,
         "between digits": fmean([a.isdigit() and b.isdigit() for a, b in around]),
         "fields": fields,
         "earlier cuts": len(piece.cuts),

@@ -21,7 +21,6 @@ from clustex.template.fields import (
     Uncut,
 )
 from clustex.template.kinds import SHORT, has_digit, kind, wording
-from clustex.template.sections import parent_values
 from clustex.template.selector import is_heading
 
 _SAMPLE = 40  # records whose attributes are looked at
@@ -78,9 +77,7 @@ def _inherited(aligned: Aligned) -> list[Inherited]:
     if count == len(parents) or len({node.path for node in parents}) > 1:
         return []
     fields = []
-    for place, cells in parent_values(
-        aligned.records, levels, aligned.header, aligned.page
-    ).items():
+    for place, cells in aligned.inherited(levels).items():
         tokens = {cell[2]: cell[1] for cell in cells}
         if len(tokens) > 0.7 * count and len(set(tokens.values())) > 1:
             sort = kind(cells[0][1])
@@ -173,7 +170,7 @@ def addresses(aligned: Aligned, used: set[int], known: set[tuple[int, str]]) -> 
     for slot in sorted(aligned.addresses.in_slot.keys() - used):
         name = column_name(aligned.filled[slot][0].text) or "link"
         yield from if_new(Link(f"{name}_url", [slot]), aligned, known, 0.2 * size)
-    if not aligned.page.html:
+    if aligned.page.is_of_many:
         pictures = (look for look in aligned.media if look.startswith("image"))
         for look in pictures:
             yield from if_new(Media("image_url", look), aligned, known, size / 2)

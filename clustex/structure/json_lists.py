@@ -1,4 +1,4 @@
-"""Listings that are in the file but not in its visible tree."""
+"""Templates for the lists in a page's JSON, which need no judgement of records or fields."""
 
 from collections.abc import Iterator
 
@@ -36,12 +36,7 @@ def json_readings(tables: Page) -> Iterator[Reading]:
             for own in aligned.filled
         )
         fields: list[Field] = [
-            Text(
-                name,
-                [number],
-                listed=True,
-                fill=round(len({v.record for v in own}) / len(records), 3),
-            )
+            Text(name, [number], listed=True, fill=aligned.fill(value.record for value in own))
             for number, (name, own) in enumerate(zip(names, aligned.filled, strict=True))
         ]
         template.fields = fields

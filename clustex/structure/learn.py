@@ -15,7 +15,7 @@ from clustex.table.names import unique
 from clustex.template import boundaries, fixed_width
 from clustex.template.applying import Reading
 from clustex.template.captions import learn_captions
-from clustex.template.fields import Aligned, Field, Heading, Link, Text, text_cells
+from clustex.template.fields import Aligned, Field, Heading, Link, Text, cut_cells, text_cells
 from clustex.template.headers import (
     filled_cells,
     header_rows,
@@ -138,10 +138,7 @@ def draft_columns(
         )
     drafts = []
     for piece in cut_up(pieces):
-        own = cells[piece.group]
-        for cut in piece.cuts:
-            own = [(n, part, start, end) for n, text, start, end in own if (part := cut(text))]
-        if own:
+        if own := cut_cells(cells[piece.group], piece.cuts):
             drafts.append(Draft(piece, own, lists[piece.group], titles.get(piece.group, "")))
     return drafts
 
@@ -232,7 +229,6 @@ def new_columns(reading: Reading) -> list[Column]:
 
 def add_fields(template: Template, drafts: list[Draft], aligned: Aligned) -> None:
     """Give the template its fields: shared ones, each text with its link, attributes, addresses."""
-    size = len(aligned.records)
     fields: list[Field] = []
     names = name_columns(drafts, aligned.page)
     for own in extras.shared(aligned):
@@ -246,7 +242,7 @@ def add_fields(template: Template, drafts: list[Draft], aligned: Aligned) -> Non
     later: list[Field] = []
     for draft, after, name in zip(drafts, [*drafts[1:], None], names, strict=True):
         group = draft.piece.group
-        fill = round(len({cell[0] for cell in draft.cells}) / size, 3)
+        fill = aligned.fill(draft.texts)
         fields.append(text := Text(name, group.slots, draft.piece.cuts, draft.listed, fill))
         later += extras.uncut(text, aligned)
         if len(group.values) > len(group.records):

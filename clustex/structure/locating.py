@@ -1,4 +1,4 @@
-"""Example records: reading them, and finding their values among a record's tokens."""
+"""Finding an example's values among a record's tokens."""
 
 import re
 import unicodedata
@@ -28,8 +28,8 @@ def key(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
-def label(example: Example, values: Sequence[Value]) -> tuple[Labels, set[str]]:
-    """The values' labels, and the fields that were found. The longest fields choose first."""
+def label(example: Example, values: Sequence[Value]) -> Labels:
+    """The values' labels. The longest fields choose first."""
     keys = [key(value.text) for value in values]
     text, edges = "".join(keys), list(accumulate(map(len, keys), initial=0))
     words = {
@@ -70,7 +70,7 @@ def label(example: Example, values: Sequence[Value]) -> tuple[Labels, set[str]]:
                 owners[start:end] = [name] * (end - start)
     return {
         value: owners[a:b] or [""] for value, a, b in zip(values, edges, edges[1:], strict=False)
-    }, set(found)
+    }
 
 
 def _in_pieces(wanted: str, keys: list[str], edges: list[int]) -> Iterator[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -73,9 +74,11 @@ def _shown(page: Page, clustering: Clustering | None, least: float) -> Iterator[
     """Listings that share no text."""
     with collector_paused():
         tokens = Tokens(page)
-        ranked = rank(page, tokens)
+        proposals = propose(page, tokens)
+        rank_all = cache(partial(rank, proposals, page, tokens, every=True))
+        ranked = rank(proposals, page, tokens)
         if ranked and ranked[0][1] < least:  # a short listing may stand beside much else
-            ranked = rank(page, tokens, every=True)
+            ranked = rank_all()
     describe = Describer(page, clustering(page) if clustering and ranked else None)
     clusters = describe.clusters or tokens.clusters.tolist()
     taken = bytearray(len(page.texts))
@@ -83,7 +86,7 @@ def _shown(page: Page, clustering: Clustering | None, least: float) -> Iterator[
 
     def candidates() -> Iterator[tuple[Proposal, float]]:
         yield from ranked
-        yield from rank(page, tokens, every=True)  # only for those who ask for alternatives
+        yield from rank_all()  # only for those who ask for alternatives
 
     for proposal, odds in islice(_apart(candidates(), taken), _MOST_TRIED):
         if found == _MOST_LISTINGS or (odds < least and not found):
@@ -120,12 +123,14 @@ def _size(listing: Listing) -> int:
     return sum(min(len(text), 100) for text in texts if " " in text or len(text) < 20)
 
 
-def rank(page: Page, tokens: Tokens, every: bool = False) -> list[tuple[Proposal, float]]:
+def rank(
+    proposals: list[Proposal], page: Page, tokens: Tokens, every: bool = False
+) -> list[tuple[Proposal, float]]:
     """The proposals, best first, each with the log odds that it is a listing at all.
 
     Unless `every` one is wanted, those with too little text to win are left out.
     """
-    if not (proposals := propose(page, tokens)):
+    if not proposals:
         return []
     proposals, features = choose.features(proposals, page, tokens, every)
     odds = choose.log_odds(choose.is_listing, features)

@@ -40,6 +40,11 @@ class Proposal:
     followers: frozenset[str] = frozenset()
     longest: int = 1
 
+    @property
+    def edges(self) -> tuple[int, int]:
+        """The first token of its first record, and the one after its last record."""
+        return self.records[0][0].start, self.records[-1][-1].end
+
     def selector(self, page: Page) -> Selector:
         """What finds these records, here and on the site's other pages."""
         separated = self.cut in SEPARATORS
@@ -80,12 +85,12 @@ def propose(page: Page, tokens: Tokens, wanted: Container[int] = ()) -> list[Pro
             seen.add(key)
             for proposal in _from_elements(group, page, tokens):
                 proposals.setdefault(_spans(proposal), proposal)
-    starts = {_edges(own): len(own.records) for own in proposals.values() if own.cut == "run"}
+    starts = {own.edges: len(own.records) for own in proposals.values() if own.cut == "run"}
     for proposal in [*_across_paths(page, tokens, least), *_from_breaks(page, tokens, least)]:
         # Where nearly every line starts a run, the other lines go on from those before them.
         if not (
             proposal.cut == "line"
-            and 0.85 < starts.get(_edges(proposal), 0) / len(proposal.records) < 1
+            and 0.85 < starts.get(proposal.edges, 0) / len(proposal.records) < 1
         ):
             proposals.setdefault(_spans(proposal), proposal)
     return list(proposals.values())
@@ -93,10 +98,6 @@ def propose(page: Page, tokens: Tokens, wanted: Container[int] = ()) -> list[Pro
 
 def _extent(nodes: list[Node]) -> tuple[int, ...]:
     return len(nodes), sum([node.start for node in nodes]), sum([node.end for node in nodes])
-
-
-def _edges(proposal: Proposal) -> tuple[int, int]:
-    return proposal.records[0][0].start, proposal.records[-1][-1].end
 
 
 def _spans(proposal: Proposal) -> tuple[int, ...]:

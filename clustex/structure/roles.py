@@ -206,7 +206,8 @@ def data_columns(drafts: list[Draft], size: int, page: Page) -> list[Draft]:
     cases = dict(doubtful(drafts, size, page))
     junk = set()
     for (draft, case), odds in zip(cases.items(), is_data(list(cases.values())), strict=True):
-        least = _ON_EVERY_PAGE if not page.html else _THRESHOLD if case["constant"] else _COPY
-        if (verdict := evident(case, bool(page.html))) is False or (not verdict and odds <= least):
+        least = _ON_EVERY_PAGE if page.is_of_many else _THRESHOLD if case["constant"] else _COPY
+        verdict = evident(case, in_listing=not page.is_of_many)
+        if verdict is False or (not verdict and odds <= least):
             junk.add(draft)
     return [draft for draft in drafts if draft not in junk]

@@ -36,7 +36,6 @@ from clustex.template.fields import (
 )
 from clustex.template.landmarks import landmarks_of
 from clustex.template.records import Record
-from clustex.template.sections import parent_values
 from clustex.template.selector import Selector
 from clustex.template.template import Template
 from clustex.template.traits import Describer
@@ -147,7 +146,7 @@ def _learn(
     template.landmarks = landmarks_of(page, records, skipped)
     labels: Labels = {}
     for number, example in places.items():
-        labels |= label(example, records[number].values)[0]
+        labels |= label(example, records[number].values)
     _learn_values(template, records, labels, [records[number] for number in places])
     template.slots = learn_slots(records, describe)
     aligned = template.align(records, headers, describe)
@@ -158,7 +157,7 @@ def _learn(
         if field := _best(offers, known, aligned):
             template.fields = [*template.fields, _unbracketed(field, known, aligned)]
     for own in template.texts:
-        own.fill = round(len({cell[0] for cell in own.cells(aligned)}) / len(records), 3)
+        own.fill = aligned.fill(cell[0] for cell in own.cells(aligned))
         several = len(values := aligned.values(own.slots)) > len({value.record for value in values})
         for slot in own.slots if several else ():
             template.slots[slot].repeated = True
@@ -240,7 +239,7 @@ def _others(name: str, aligned: Aligned) -> Iterator[Field]:
     yield from (Attribute(name, place) for place in aligned.attributes)
     yield from (Uncut(name, [slot]) for slot in slots)
     for levels in range(1, 7):
-        places = parent_values(aligned.records, levels, aligned.header, aligned.page)
+        places = aligned.inherited(levels)
         varied = (place for place, cells in places.items() if cells[0][2] != cells[-1][2])
         yield from (Inherited(name, levels, place) for place in varied)
 

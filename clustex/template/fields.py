@@ -1,7 +1,8 @@
 """Fields: where each column of the table comes from."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 from operator import attrgetter
 from typing import TypeAlias
@@ -45,6 +46,15 @@ class Aligned:
     def media(self) -> dict[str, list[Cell]]:
         return by_look(self.records, self.page)
 
+    @cached_property
+    def inherited(self) -> Callable[[int], dict[str, list[Cell]]]:
+        """The parents' values, given the number of levels between parent and record."""
+        return cache(partial(parent_values, self.records, self.header, self.page))
+
+    def fill(self, numbers: Iterable[int]) -> float:
+        """The share of the records that these numbers name."""
+        return round(len(set(numbers)) / len(self.records), 3)
+
     def values(self, slots: list[int]) -> list[Value]:
         if len(slots) == 1:
             return self.filled[slots[0]]
@@ -65,9 +75,7 @@ class Text(_Field, tag="text"):
 
     def cells(self, aligned: Aligned) -> list[Cell]:
         cells = text_cells(aligned.values(self.slots), self.listed, aligned.page)
-        for cut in self.cuts:
-            cells = [(n, piece, a, b) for n, text, a, b in cells if (piece := cut(text))]
-        return cells
+        return cut_cells(cells, self.cuts)
 
 
 class Link(_Field, tag="link"):
@@ -131,9 +139,7 @@ class Inherited(_Field, tag="parent"):
     place: str
 
     def cells(self, aligned: Aligned) -> list[Cell]:
-        return parent_values(aligned.records, self.levels, aligned.header, aligned.page).get(
-            self.place, []
-        )
+        return aligned.inherited(self.levels).get(self.place, [])
 
     def __str__(self) -> str:
         return f"{self.place} in the record's parent"
@@ -182,6 +188,12 @@ def text_cells(values: list[Value], listed: bool, page: Page) -> list[Cell]:
         cell if cell[1][0].isalnum() and cell[1][-1].isalnum() else _trimmed(cell, page)
         for cell in cells
     ]
+
+
+def cut_cells(cells: list[Cell], cuts: list[Cut]) -> list[Cell]:
+    for cut in cuts:
+        cells = [(n, piece, start, end) for n, text, start, end in cells if (piece := cut(text))]
+    return cells
 
 
 def _runs_on(last: Value, value: Value, listed: bool) -> bool:

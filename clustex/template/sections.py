@@ -53,7 +53,7 @@ def _style(line: Node, page: Page) -> str:
 
 
 def parent_values(
-    records: list[Record], levels: int, skipped: Container[int], page: Page
+    records: list[Record], skipped: Container[int], page: Page, levels: int
 ) -> dict[str, list[Cell]]:
     """By their place, the tokens that are in a record's parent and in none of the records."""
     families = defaultdict(list)
