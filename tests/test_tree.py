@@ -1,10 +1,12 @@
 """ParseHTML: what counts as a token, and where it stands."""
 
 import pickle
+import sys
 
 import pytest
 
 import clustex
+from clustex.page.collector import collector_paused
 
 
 def texts(html):
@@ -73,3 +75,13 @@ def test_a_page_crosses_to_another_process():
     page = clustex.parse(html="<p>a</p>", url="https://example.org/")
     copy = pickle.loads(pickle.dumps(page))
     assert (copy.texts, copy.url) == (["a"], "https://example.org/")
+
+
+def test_a_dropped_page_is_freed_without_the_cycle_collector():
+    html = "<ul><li><a><img><br></a>Oak<li><b>Elm</b><table><tr><td></table></ul>" * 200
+    clustex.parse(html=html)
+    with collector_paused():
+        before = sys.getallocatedblocks()
+        for _ in range(10):
+            clustex.parse(html=html)
+        assert sys.getallocatedblocks() - before < 1000

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from turbohtml import Element
 
-if TYPE_CHECKING:
-    from clustex.page.tree import Node, Page
+from clustex.page.nodes import Node, Tree
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _MOST_ROWS = 200
 
 
-def turn_comparisons(page: "Page") -> bool:
+def turn_comparisons(page: Tree) -> bool:
     """Make their columns rows, in the page's document. Returns whether it had any."""
     tables = (node for nodes in page.by_path.values() if nodes[0].tag == "table" for node in nodes)
     turned = False
@@ -42,7 +40,7 @@ def turn_comparisons(page: "Page") -> bool:
     return turned
 
 
-def _is_comparison(rows: list[list["Node"]], page: "Page") -> bool:
+def _is_comparison(rows: list[list[Node]], page: Tree) -> bool:
     """Whether each row has one unit throughout under its caption, and the columns mix units."""
     if len(rows) < 4 or len(rows[0]) < 3 or any(len(row) != len(rows[0]) for row in rows):
         return False

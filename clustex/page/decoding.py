@@ -1,9 +1,7 @@
 """Bytes to text."""
 
 import codecs
-import re
 
-import turbohtml
 import turbohtml.detect  # registers the parser's decoders as the codecs whatwg-LABEL
 
 from clustex.errors import ClusTexError
@@ -16,17 +14,16 @@ _USUAL_ENCODINGS = [
     *(f"cp{number}" for number in range(1250, 1259)),
     *(f"iso8859-{number}" for number in (1, 2, 5, 6, 7, 8, 9, 15)),
 ]  # fmt: skip
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 _SAMPLE = 65_536
 
 
-def decode_page(raw: bytes, name: str, encoding: str | None = None) -> str:
-    """A page's text as a browser reads it: by byte-order mark, `encoding`, <meta>, then content."""
-    if not encoding:
-        encoding = turbohtml.parse(raw, detect_encoding=True, positions=False).encoding
+def decode_page(raw: bytes, name: str, encoding: str | None) -> str:
+    """A page's text, unless it is no text."""
     text = _decode(raw, encoding or "utf-8")
     sample = text[:_SAMPLE]
-    if len(_BINARY.findall(sample)) > max(1, len(sample) / 50):
+    written = sample.encode(errors="replace")
+    if len(written) - len(written.translate(None, _CONTROLS)) > max(1, len(sample) / 50):
         raise ClusTexError(f"{name} is a binary file, or UTF-16 or UTF-32 that needs encoding=")
     return text
 

@@ -1,12 +1,9 @@
 """Row and column spans: which column a table cell is in."""
 
 import re
-from typing import TYPE_CHECKING
 
 from clustex.errors import ClusTexError
-
-if TYPE_CHECKING:
-    from clustex.page.tree import Node
+from clustex.page.nodes import Node
 
 _NUMBER = re.compile(r"\s*\+?([0-9]{1,6})(?![0-9])")  # browsers ignore what follows, as in "2px"
 _WIDEST = 1000  # as in browsers
@@ -14,7 +11,7 @@ _MOST_COPIES = 50  # for each cell that a table's markup has
 _MOST_COLUMNS = 100_000
 
 
-def span(cell: "Node", attribute: str) -> int:
+def span(cell: Node, attribute: str) -> int:
     """A cell's `colspan` or `rowspan`. A rowspan of 0 reaches the end of its section."""
     if not (match := _NUMBER.match(cell.element.attr(attribute) or "")):
         return 1
@@ -24,7 +21,7 @@ def span(cell: "Node", attribute: str) -> int:
     return int(written) or len(cell.parent.parent.children)
 
 
-def place_cells(section: "Node") -> dict["Node", list["Node"]]:
+def place_cells(section: Node) -> dict[Node, list[Node]]:
     """Set each cell's rank to its column. Returns the cells that reach down into each row."""
     _refuse_runaway_spans(section)
     carried = {}
@@ -45,7 +42,7 @@ def place_cells(section: "Node") -> dict["Node", list["Node"]]:
     return carried
 
 
-def _refuse_runaway_spans(section: "Node") -> None:
+def _refuse_runaway_spans(section: Node) -> None:
     """Keep a table's cost in proportion to its markup. A span in every row would square it."""
     rows = section.children
     cells = copies = 0

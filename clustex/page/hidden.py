@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from turbohtml import Document, Element, SelectorSyntaxError
@@ -11,7 +11,7 @@ from turbohtml.cssom import StyleDeclaration, StyleSheet, computed_style
 
 # A hidden body is a page waiting for its script, not a page without text.
 _MARKED = 'body :is([hidden], [style*="none" i], [style*="hidden" i])'
-_WORDS = re.compile(r"\w+").findall
+_WORDS = re.compile(r"(?=\w)0*(\w*)").findall  # without leading zeros
 _REACH = 4  # levels between a hidden copy and the element that holds the original too
 _RECORD_DEPTH = 3  # levels between a hidden box and the records in it
 _MOST_RULES = 300
@@ -96,11 +96,17 @@ class _Records:
         return depth > 1 and any(self.are_in(own, depth - 1, box) for own in _children(element)[:2])
 
 
+@lru_cache(16)  # a site's pages repeat its sheets
+def _hiding_selectors(sheet: str) -> list[str]:
+    return [rule.selector_text for rule in StyleSheet(sheet).rules if _hides(rule.style)]
+
+
 def _hidden_by_rules(document: Document) -> list[Element]:
-    sheets = (style.text for style in document.select("style"))
-    rules = (rule for text in sheets if "none" in text for rule in StyleSheet(text).rules)
+    sheets = (style.text for style in document.iter_elements("style"))
+    selectors = dict.fromkeys(
+        selector for sheet in sheets if "none" in sheet for selector in _hiding_selectors(sheet)
+    )
     found: dict[Element, None] = {}
-    selectors = dict.fromkeys(rule.selector_text for rule in rules if _hides(rule.style))
     for selector in islice(selectors, _MOST_RULES):
         with suppress(SelectorSyntaxError):  # as browsers do
             found |= dict.fromkeys(document.select(selector))
@@ -109,9 +115,7 @@ def _hidden_by_rules(document: Document) -> list[Element]:
 
 def _remove_copies(hidden: list[Element]) -> None:
     """Remove the elements whose words all stand again close by."""
-    words = cache(
-        lambda element: Counter(w.lstrip("0") for s in element.strings for w in _WORDS(s))
-    )
+    words = cache(lambda element: Counter(_WORDS(" ".join(element.strings))))
     for element in hidden:
         around = list(islice(element.ancestors, _REACH))
         if not (own := words(element).copy()) or not around or element.tag in ("body", "td", "th"):

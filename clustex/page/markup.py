@@ -15,7 +15,7 @@ _MARKUP = re.compile(
 _TABLE_PART = re.compile(
     r"(?:\s|<!--.*?-->)*+<(t[rdh]|thead|tbody|tfoot|caption)[\s>]", re.I | re.S
 )
-_EMPTY = r"""<({})((?:\s[^<>]*["'\s])?\s?)/>"""
+_EMPTY = r"""<({})(?=[^<>]*+(?<=/)>)((?:\s[^<>]*["'\s])?\s?)/>"""
 # Left open, as HTML would leave them, these swallow the rest of the page.
 _EMPTY_SWALLOWER = re.compile(
     _EMPTY.format("script|title|style|textarea|iframe|noscript|select|template|video|canvas")

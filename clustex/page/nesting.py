@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from turbohtml import Document, Element
 
-if TYPE_CHECKING:
-    from clustex.page.tree import Node, Page
+from clustex.page.nodes import Node, Tree
 
 _FORMATTING = ("b", "big", "center", "em", "font", "i", "small", "strong")
 _NEVER = frozenset({"body", "html", "table", "tbody", "td", "th", "tr"})
@@ -16,13 +14,18 @@ _SAMPLE = 12  # tokens that are compared
 
 def unwrap_repeats(document: Document) -> None:
     """The parser reopens every unclosed <font> or <b> in each later block; one is enough."""
-    for element in document.select(", ".join(f"{tag} > {tag}:only-child" for tag in _FORMATTING)):
+    formatting = f":is({', '.join(_FORMATTING)})"
+    for element in document.select(f"{formatting} > {formatting}:only-child"):
         outer = element.parent
-        if isinstance(outer, Element) and len(outer.children) == 1 and outer.attrs == element.attrs:
+        if (
+            isinstance(outer, Element)
+            and len(outer) == 1
+            and (outer.tag, outer.attrs) == (element.tag, element.attrs)
+        ):
             element.unwrap()
 
 
-def unnest(page: "Page") -> bool:
+def unnest(page: Tree) -> bool:
     """Move such records out, in the page's document, to follow the one that held them."""
     nested = dict(_nested(page))
     for inner, outer in nested.items():
@@ -44,7 +47,7 @@ def unnest(page: "Page") -> bool:
     return moved
 
 
-def _stray_boxes(page: "Page") -> Iterator["Node"]:
+def _stray_boxes(page: Tree) -> Iterator[Node]:
     """A record's opening tag that is doubled wraps all the later ones, like the one before it."""
     for nodes in page.by_path.values():
         if len(nodes) > 1 and (box := nodes[-1]).classes and box.children:
@@ -58,21 +61,19 @@ def _stray_boxes(page: "Page") -> Iterator["Node"]:
                 yield box
 
 
-def _outline(node: "Node") -> list[tuple[str, str]]:
+def _outline(node: Node) -> list[tuple[str, str]]:
     return [(own.tag, own.classes) for own in (node, *node.children[:2])]
 
 
-def _nested(page: "Page") -> Iterator[tuple["Node", "Node"]]:
+def _nested(page: Tree) -> Iterator[tuple[Node, Node]]:
     """Each element that opens as one around it does, which has nothing after it but more such."""
     open_: dict[tuple[str, ...], list[Node]] = {}
     first_inner: dict[Node, Node] = {}
     found = []
-    for node in page.elements:
-        if (
-            node.end == node.start
-            or node.tag in _NEVER
-            or (node.end - node.start < 2 and node.tag not in _FORMATTING)
-        ):
+    firsts = (nodes[0] for nodes in page.by_path.values())
+    tags = {own.tag for own in firsts if f"> {own.tag} >" in page.tag_paths[own.path]} - _NEVER
+    for node in page.elements if tags else ():
+        if node.tag not in tags or node.end - node.start < (1 if node.tag in _FORMATTING else 2):
             continue
         first = node.children[0]
         key = node.tag, node.classes.partition(" ")[0], first.tag, first.classes.partition(" ")[0]
@@ -89,16 +90,15 @@ def _nested(page: "Page") -> Iterator[tuple["Node", "Node"]]:
     for node, outer in found:
         inside[outer] += node.end - node.start
 
-    def looks(node: "Node") -> set[str]:
+    def looks(node: Node) -> set[str]:
         end = first_inner[node].start if node in first_inner else node.end
         cut = len(page.tag_paths[node.path])
         tokens = page.tokens[node.start : min(end, node.start + _SAMPLE)]
         return {page.tag_paths[t.path][cut:] + t.parent.classes.partition(" ")[0] for t in tokens}
 
     for node, outer in found:
-        ours, theirs = looks(node), looks(outer)
-        alike = len(ours & theirs) >= max(
-            0.6 * len(ours | theirs), 1 + (node.tag not in _FORMATTING)
-        )
-        if alike and first_inner[outer].start + inside[outer] == outer.end:
-            yield node, outer
+        if first_inner[outer].start + inside[outer] == outer.end:
+            ours, theirs = looks(node), looks(outer)
+            fewest = 1 if node.tag in _FORMATTING else 2
+            if len(ours & theirs) >= max(0.6 * len(ours | theirs), fewest):
+                yield node, outer

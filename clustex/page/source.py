@@ -13,7 +13,7 @@ from clustex.page.addresses import name_of as name_of
 from clustex.page.addresses import without_login
 from clustex.page.decoding import decode_page, web_label
 from clustex.page.markup import as_html
-from clustex.page.tree import Page
+from clustex.page.tree import Page, parse_document
 from clustex.page.visitor import Download, Link, Visitor
 
 if TYPE_CHECKING:
@@ -91,16 +91,22 @@ def download(link: Link) -> Download:
 def _page(content: Any, name: str, url: str | None, encoding: str | None) -> Page:
     if not isinstance(content, str | bytes):
         raise ClusTexError(f"cannot read a page from a {type(content).__name__}")
+    parsed = None
     if isinstance(content, bytes):
         content, charset = _unpack(content, name)
         _check_size(content, name)
-        text = decode_page(content, name, encoding or charset)
+        if not (encoding := encoding or charset):
+            # As in a browser: by byte-order mark, <meta>, then content.
+            parsed = parse_document(content, detect_encoding=True)
+            encoding = parsed.encoding
+        text = decode_page(content, name, encoding)
     else:
         _check_size(content, name)
         text = content.removeprefix("\ufeff")
     if not text or text.isspace():
         raise ClusTexError(f"{name} is empty")
-    return Page(as_html(text), name, url and without_login(url))
+    html = as_html(text)
+    return Page(html, name, url and without_login(url), parsed if html == text else None)
 
 
 def _check_size(content: Any, name: str) -> None:
