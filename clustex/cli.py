@@ -9,7 +9,7 @@ from importlib import import_module
 
 from clustex.errors import ClusTexError
 
-_COMMANDS = ("extract", "apply", "group", "reproduce")
+_COMMANDS = ("extract", "apply", "group", "reproduce", "notebooks")
 
 
 def _parser() -> argparse.ArgumentParser:

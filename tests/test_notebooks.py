@@ -2,7 +2,6 @@
 
 import re
 import runpy
-import shutil
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
+
+from clustex.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 RUNNER = runpy.run_path(str(ROOT / "experiments" / "run_notebooks.py"))
@@ -118,10 +119,9 @@ def exercises(notebook):
 
 @pytest.fixture(scope="module")
 def rerun(tmp_path_factory):
-    """Runs a notebook once, in a copy of the project, with answers tried after each exercise."""
+    """Runs a notebook once, as the command copies it, with answers tried after each exercise."""
     copy = tmp_path_factory.mktemp("notebooks") / "project"
-    for folder in ("data", "docs", "experiments", "notebooks"):
-        shutil.copytree(ROOT / folder, copy / folder)
+    assert main(["notebooks", str(copy)]) == 0
 
     @cache
     def run(path):
