@@ -24,6 +24,7 @@ _NOT_TEXT = frozenset({
     "select", "source", "style", "svg", "template", "textarea", "video",
 })  # fmt: skip
 PREFORMATTED = frozenset({"listing", "plaintext", "pre", "xmp"})
+_NO_WIDTH = "\u200b\ufeff"
 _ICONS = frozenset({"i", "img", "span"})
 # Without text these still part lines or hold a column's place.
 _KEPT_EMPTY = BREAKS | CELLS | {"tr"}
@@ -89,7 +90,10 @@ class Tree:
             for child in element:
                 if type(child) is Text:
                     data = child.data
-                    if data.isspace() or not (text := " ".join(data.split())).strip("\u200b\ufeff"):
+                    text = data.strip()
+                    if "  " in text or not text.isprintable():
+                        text = " ".join(text.split()) if text.strip(_NO_WIDTH) else ""
+                    if not text:
                         gap += data
                         continue
                     if in_text:  # only a comment or a script parted it from the last token
