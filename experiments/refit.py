@@ -14,7 +14,7 @@ from comparisons import store
 
 import clustex
 from clustex.evaluation.catalogue import load_real_pages
-from clustex.extraction.api import token_clusters
+from clustex.extraction.readers import token_clusters
 from clustex.page.language import part_of_speech
 from clustex.structure import merging
 from clustex.template import alignment

@@ -3,9 +3,12 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+
+import clustex
 
 PACKAGE = Path(__file__).parents[1] / "clustex"
 # A layer may import those after it.
@@ -14,10 +17,36 @@ LAYERS = """cli commands notebook evaluation entities extraction thesis structur
 PAGE = "<ul><li><b>Oak</b> 4<li><b>Elm</b> 5<li><b>Ash</b> 6</ul>"
 
 
-def imported_layers(file):
+def imported_modules(file):
+    """Wherever the import stands, even in a function or for type checkers only."""
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("clustex."):
-            yield node.module.split(".")[1]
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def imported_layers(file):
+    return {module.split(".")[1] for module in imported_modules(file)}
+
+
+def test_no_modules_import_each_other():
+    imports = {
+        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): set(imported_modules(file))
+        for file in PACKAGE.rglob("*.py")
+    }
+    assert "clustex.extraction.result" in imports["clustex.extraction.wrapper"]
+    TopologicalSorter(imports).prepare()  # raises a CycleError that names the modules
+
+
+def test_type_checkers_see_each_public_name():
+    tree = ast.parse((PACKAGE / "__init__.py").read_text(encoding="utf-8"))
+    declared = {
+        alias.name: getattr(__import__(node.module, fromlist=[alias.name]), alias.name)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("clustex.")
+        for alias in node.names
+    }
+    assert declared == {name: getattr(clustex, name) for name in clustex.__all__}
 
 
 def test_no_layer_imports_one_above_it():

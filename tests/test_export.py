@@ -18,7 +18,7 @@ import pytest
 
 import clustex
 from clustex.cli import main
-from clustex.table.export import write_rows
+from clustex.table.export import write_parts
 
 PAGE = files("clustex.data") / "store/northpeg/listing/page-1.html"
 TRICKY = ["=1+1", "@SUM(A1)", "-2+3", "-4.5", "+7", "<r><t>x</t></r>", "a\rb", "{=1}"]
@@ -30,22 +30,44 @@ def result():
 
 
 def test_csv_disarms_formulas_but_not_numbers(tmp_path):
-    write_rows(["=x"], [[text] for text in TRICKY], path := tmp_path / "a.csv")
+    write_parts(["=x"], [[TRICKY]], path := tmp_path / "a.csv")
     with path.open(newline="") as file:
         cells = [cell for (cell,) in csv.reader(file)]
     assert cells == ["'=x", "'=1+1", "'@SUM(A1)", "'-2+3", *TRICKY[3:6], "a\nb", "{=1}"]
 
 
+@pytest.mark.parametrize("text", ["=1", " \n\t@x", "'\n=1", "\r-a", "''+b", "＝1"])
+def test_a_lone_formula_among_other_cells_is_disarmed(tmp_path, text):
+    write_parts(["a"], [[["x", None, text]], [[0, 1.5, [text]]]], path := tmp_path / "a.csv")
+    with path.open(newline="") as file:
+        cells = [cell for (cell,) in csv.reader(file)]
+    safe = "'" + text.replace("\r", "\n")
+    assert cells == ["a", "x", "", safe, "0", "1.5", safe]
+
+
+def test_half_a_surrogate_pair_is_replaced(tmp_path):
+    items = "".join(f"<li><b>Oak {n}x\ud83d</b> <i>{n}4 kg</i>" for n in range(5))
+    result = clustex.extract(html=f"<ul>{items}</ul>")
+    result.export(path := tmp_path / "a.json")
+    assert "Oak 0x\ufffd" in json.loads(path.read_text("utf-8"))[0].values()
+    assert result.records.iloc[0, 0] == "Oak 0x\ufffd"
+
+
+def test_a_long_table_is_one_json_list(tmp_path):
+    write_parts(['"n"'], [[range(450)], [[]], [["a\nb"]]], path := tmp_path / "a.json")
+    assert json.loads(path.read_text()) == [{'"n"': n} for n in [*range(450), "a\nb"]]
+
+
 def test_xlsx_holds_text_as_text(tmp_path):
     texts = [text for text in TRICKY if "\r" not in text]
-    write_rows(["=x"], [[text] for text in texts], path := tmp_path / "a.XLSX")
+    write_parts(["=x"], [[texts]], path := tmp_path / "a.XLSX")
     cells = openpyxl.load_workbook(path).active["A"]
     assert [(cell.value, cell.data_type) for cell in cells] == [(t, "s") for t in ["=x", *texts]]
 
 
 def test_xml_is_well_formed_whatever_the_text(tmp_path):
-    write_rows(
-        ['1 <"a">', "b"], [["]]> & \x01", ["x", "y"]], [None, None]], path := tmp_path / "a.xml"
+    write_parts(
+        ['1 <"a">', "b"], [[["]]> & \x01", None], [["x", "y"], None]]], path := tmp_path / "a.xml"
     )
     first, second = ElementTree.parse(path).getroot()
     fields = [(field.get("name"), field.text) for field in first]
@@ -90,13 +112,13 @@ def test_edits_are_exported(result, tmp_path):
 
 @pytest.mark.parametrize("ending", ["csv", "json", "xml", "xlsx", "parquet"])
 def test_a_failed_write_leaves_the_old_file(tmp_path, ending):
-    def rows():
-        yield ["a"]
+    def parts():
+        yield [["a"]]
         raise OSError(28, "No space left on device")
 
     (path := tmp_path / f"a.{ending}").write_text("old")
     with pytest.raises(clustex.ClusTexError, match="No space"):
-        write_rows(["x"], rows(), path)
+        write_parts(["x"], parts(), path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
 
 
@@ -106,7 +128,7 @@ def test_refusals(result, tmp_path):
     with pytest.raises(clustex.ClusTexError, match="cannot write"):
         result.export(tmp_path / "absent" / "a.csv")
     with pytest.raises(clustex.ClusTexError, match="32,767"):
-        write_rows(["x"], [["a" * 40_000]], tmp_path / "a.xlsx")
+        write_parts(["x"], [[["a" * 40_000]]], tmp_path / "a.xlsx")
 
 
 def test_a_result_scores_full_marks_against_its_own_csv(tmp_path):
@@ -148,8 +170,8 @@ def test_a_named_pipe_is_written_into(result, tmp_path, name, read):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_a_terminated_write_leaves_only_the_old_file(tmp_path):
     code = (
-        "import sys; from clustex.table.export import write_rows;"
-        "write_rows(['x'], iter(lambda: [print(flush=True), input()][1:], None), sys.argv[1])"
+        "import sys; from clustex.table.export import write_parts;"
+        "write_parts(['x'], iter(lambda: [print(flush=True), [input()]][1:], None), sys.argv[1])"
     )
     (path := tmp_path / "a.csv").write_text("old")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -97,7 +97,7 @@ def test_the_wrapper_reports_new_fields_and_refuses_other_pages():
 
 
 def test_a_caption_outside_the_sample_is_kept(monkeypatch):
-    monkeypatch.setattr("clustex.extraction.api._SAMPLE", 6)
+    monkeypatch.setattr("clustex.extraction.readers._SAMPLE", 6)
     late = tent("</table>", "<tr><th>Poles<td>Steel</table>").encode()
     assert extract([*sorted(PRODUCTS.iterdir()), late]).records["poles"].dropna().tolist() == [
         "Steel"

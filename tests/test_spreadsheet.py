@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clustex import ClusTexError
-from clustex.table.export import write_rows
+from clustex.table.export import write_parts
 from clustex.table.spreadsheet import parse_table, read_table
 
 CLEAN = 'code,title,price\n007,"Café, crème",4.50\nNA,Größe,\n012,"Say ""hi""",3\n'
@@ -103,6 +103,8 @@ CELL = st.text("'+-=@ 1aé,;|\"\n", min_size=1, max_size=5).map(str.strip).filte
 )
 def test_our_own_files_read_back_exactly(tmp_path_factory, rows):
     names = ["=a", "b", "c"][: len(rows[0])]
-    write_rows(names, rows, path := tmp_path_factory.getbasetemp() / "own.csv")
+    write_parts(
+        names, [list(zip(*rows, strict=True))], path := tmp_path_factory.getbasetemp() / "own.csv"
+    )
     table = read_table(path)
     assert (list(table), cells(table)) == (names, rows)

@@ -9,12 +9,13 @@ from statistics import median_low
 from typing import NamedTuple
 
 from clustex.evaluation.labels import Labels, Record
+from clustex.page.patterns import BLANKS
 from clustex.page.tree import Page
 from clustex.table.listing import JOINER
 
 Places = dict[str, list[int]]  # by field
 
-_GAPS = re.compile(r"[,;](?=\s|$)|[\s\u00ad\u200b-\u200f\ufeff]")
+_GAPS = re.compile(rf"[,;](?=\s|$)|[{BLANKS}]")
 _ENDS = "-–—:,;|/·•.()[]"
 _SIGNED = re.compile(r"[-–.]\d")
 _TELLING = 15  # characters

@@ -14,15 +14,15 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from clustex.evaluation.measures import f_measure
+from clustex.page.patterns import BLANKS, SEPARATORS
 
 Cells = list[str]  # a column; a missing value is ""
 Row = tuple[str, ...]
 
 TOLERANT = ["record", "cell", "found", "whole", "tidy"]
 
-_SEPARATORS = re.escape("-–—:,/()[]|·•")
-_UNCOUNTED = re.compile(rf"[{_SEPARATORS};\s\u00ad\u200b-\u200f\ufeff]+")
-_PARTED = re.compile(rf"\w\W*[{_SEPARATORS}]\W*\w")
+_UNCOUNTED = re.compile(f"[{SEPARATORS};{BLANKS}]+")
+_PARTED = re.compile(rf"\w\W*[{SEPARATORS}]\W*\w")
 _WIDEST = 3  # neighbouring columns that may make up one field
 _MOSTLY = 0.8
 

@@ -1,7 +1,8 @@
 """What a result knows about its columns besides their text, through the user's edits."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from clustex.extraction.warning import warn
 from clustex.table.listing import Column, Listing
@@ -20,8 +21,8 @@ class Plan:
     repeated: bool = False  # lists on every page, even one that repeats no value
 
 
-def repeats(column: Column) -> bool:
-    return len({value[0] for value in column.values}) < len(column.values)
+def repeats(column: Column, plan: Plan) -> bool:
+    return plan.repeated or len(set(map(itemgetter(0), column.values))) < len(column.values)
 
 
 def list_cells(column: Column, size: int) -> list[list[str] | None]:
@@ -29,11 +30,6 @@ def list_cells(column: Column, size: int) -> list[list[str] | None]:
     for record, text, _, _ in column.values:
         cells[record].append(text)
     return [cell or None for cell in cells]
-
-
-def export_cells(column: Column, plan: Plan, size: int) -> list[Any]:
-    """One cell a record: lists if the column repeats values, else text."""
-    return list_cells(column, size) if plan.repeated or repeats(column) else column.cells(size)
 
 
 def origins(frame: "pd.DataFrame", listing: Listing) -> list[tuple[int | None, bool]]:

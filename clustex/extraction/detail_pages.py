@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 import pandas as pd
 
 from clustex.errors import ClusTexError
-from clustex.extraction.api import extract
-from clustex.extraction.batch import SOURCE, Outcome, Report, downloaded, with_progress
+from clustex.extraction.batch import SOURCE, Batch, Outcome, Report, downloaded, with_progress
+from clustex.extraction.readers import learn_details
 from clustex.page.addresses import is_url, name_of
 from clustex.page.collection import PAGE_ENDINGS
 from clustex.page.source import Source
@@ -98,21 +98,16 @@ class DetailPages:
         self, pages: list[Source], encoding: str | None, n_jobs: int | None, progress: bool | None
     ) -> Fields:
         try:
-            details = extract(
-                pages, one_per_page=True, encoding=encoding, n_jobs=n_jobs, progress=progress
-            )
+            reader, names = learn_details(batch := Batch(pages, None, encoding))
+            fields: Fields = {name: {} for name in names}
+            for outcome, listing in self.report.sift(batch.read(reader, n_jobs, progress)):
+                for column in listing.columns:
+                    texts = [text for _, text, _, _ in column.values]
+                    fields.setdefault(column.name, {})[outcome.name] = texts
         except ClusTexError as error:
             for page in pages:
                 self.report.fail(name_of(page), error)
             return {}
-        self.report.failures |= details.failures
-        self.report.notes += details.notes
-        columns = {column.name: column for column in details.listing.columns}
-        names = [text for _, text, _, _ in columns.pop(SOURCE).values]
-        fields: Fields = {name: {} for name in columns}
-        for field, column in columns.items():
-            for record, text, _, _ in column.values:
-                fields[field].setdefault(names[record], []).append(text)
         return fields
 
 

@@ -9,12 +9,13 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from clustex.errors import ClusTexError
-from clustex.extraction.batch import SOURCE, Outcome, Report
-from clustex.extraction.columns import Plan, export_cells, origins, repeats, typed_column
+from clustex.extraction.batch import SOURCE, Outcome, Reader, Report, read_page
+from clustex.extraction.columns import Plan, list_cells, origins, repeats, typed_column
 from clustex.extraction.warning import warn
+from clustex.page.collector import collector_paused
 from clustex.page.tree import Page
 from clustex.page.visitor import Visitor
-from clustex.table.export import write_frame, write_rows
+from clustex.table.export import WITH_LISTS, format_of, write_frame, write_parts
 from clustex.table.listing import JOINER, Column, Listing
 from clustex.table.names import unique
 from clustex.table.types import DECIMALS, infer_type
@@ -23,38 +24,62 @@ if TYPE_CHECKING:
     import httpx
     import pandas as pd
 
-    from clustex.extraction.wrapper import Wrapper
+# Makes a wrapper of a rule and its columns' plans. Wrappers make results, and so stand above them.
+Wrap = Callable[[Any, dict[str, Plan]], Any]
 
 
 class Extraction:
     """Records as a table, with the tokens and the rule behind them.
 
-    If they come from many pages, `page` and `tokens` are those of the first that was read.
+    `extract` and `Wrapper.apply` return one. Make your own to give another method's listing the
+    same tables, scores, plots and export.
+
+    Parameters
+    ----------
+    page : Page
+    listing : Listing
+        The page's records.
+
+    Attributes
+    ----------
+    records : DataFrame
+        The table. Edits to it reach `typed`, `export` and `wrapper`.
+    page, tokens : Page, DataFrame
+        With many pages, those of the first that was read.
+    failures : dict
+        The reason for each page that gave no records.
+    notes : list of str
+        Remarks, such as on fields that a wrapper does not know.
     """
 
     def __init__(
         self,
         page: Page,
         listing: Listing,
+        *,
         others: Callable[[], Iterable[Listing]] = tuple,
         plans: list[Plan] | None = None,
         report: Report | None = None,
         visitor: Visitor | None = None,
+        wrap: Wrap | None = None,
     ) -> None:
         self.page = listing.page or page
         self.listing = listing
-        self._others = others
+        self._others, self._wrap = others, wrap
         self._plans = plans or [Plan(field) for field in range(len(listing.columns))]
         self._origin = page.name
         self._addresses = {page.name: page.url}  # of every page that gave records
         self._visitor = visitor or Visitor()  # has the cookies and login for `follow`
         report = report or Report()
-        self.failures = report.failures  # the reason for each page that gave no records
-        self.notes = report.notes  # such as fields that a wrapper does not know
+        self.failures, self.notes = report.failures, report.notes
 
     @cached_property
     def records(self) -> "pd.DataFrame":
         """A row a record, in the page's own text. A missing value is NA."""
+        return self._unedited.copy()
+
+    @cached_property
+    def _unedited(self) -> "pd.DataFrame":
         from clustex.table.frames import records_frame
 
         return records_frame(self.listing)
@@ -74,7 +99,10 @@ class Extraction:
     @cached_property
     def alternatives(self) -> list["Extraction"]:
         """The page's other listings, best first."""
-        return [Extraction(self.page, listing, visitor=self._visitor) for listing in self._others()]
+        return [
+            Extraction(self.page, listing, visitor=self._visitor, wrap=self._wrap)
+            for listing in self._others()
+        ]
 
     def typed(self, *, decimal: str | None = None, dayfirst: bool | None = None) -> "pd.DataFrame":
         """The records with numbers, prices and dates converted, where a column has one reading.
@@ -106,7 +134,18 @@ class Extraction:
         return frame
 
     def rename(self, names: Mapping[str, str]) -> "Extraction":
-        """A copy with columns renamed, as {old: new}. Its wrapper keeps the names."""
+        """Rename columns.
+
+        Parameters
+        ----------
+        names : dict
+            {old: new}
+
+        Returns
+        -------
+        Extraction
+            A copy, whose wrapper keeps the names.
+        """
         self._require(names)
         frame = self.records.rename(columns=dict(names))
         for name in names.values():
@@ -117,7 +156,17 @@ class Extraction:
         return self._edited(frame, self._origins())
 
     def drop(self, *names: str) -> "Extraction":
-        """A copy without these columns. Its wrapper leaves them out too."""
+        """Leave out columns.
+
+        Parameters
+        ----------
+        *names : str
+
+        Returns
+        -------
+        Extraction
+            A copy, whose wrapper leaves them out too.
+        """
         self._require(names)
         shown = zip(self.records.columns, self._origins(), strict=True)
         if not (kept := [origin for name, origin in shown if name not in names]):
@@ -187,25 +236,36 @@ class Extraction:
         joined.notes = self.notes + details.report.notes
         return joined
 
+    @collector_paused()
     def export(
         self, path: str | os.PathLike[str] | None, *, typed: bool = False, format: str | None = None
     ) -> None:
-        """Write .csv, .json, .jsonl, .xml, .xlsx or .parquet; None is standard output.
+        """Write the records to a file. A failure leaves an existing file as it was.
 
-        With `typed`, a column's unit goes into a column NAME_unit at the end.
+        Parameters
+        ----------
+        path : path or None
+            It ends in .csv, .json, .jsonl, .xml, .xlsx or .parquet. None is standard output.
+        typed : bool
+            Convert the columns as `typed` does. A unit goes into a column NAME_unit at the end.
+        format : str, optional
+            Such as "jsonl", in place of the ending.
         """
+        format = format_of(path, format)
         size, columns = self.listing.size, self.listing.columns
-        if not typed and "records" not in vars(self):
-            cells = [export_cells(c, p, size) for c, p in zip(columns, self._plans, strict=True)]
-            write_rows([column.name for column in columns], zip(*cells, strict=True), path, format)
+        lists = {
+            place: list_cells(column, size)
+            for place, column in enumerate(columns)
+            if format in WITH_LISTS and self._repeats(place)
+        }
+        if not (typed or "records" in vars(self) or format == "parquet"):
+            cells = [lists.get(place) or own.cells(size) for place, own in enumerate(columns)]
+            write_parts(self._names(), [cells], path, format)  # without loading pandas
             return
         frame = self.typed() if typed else self.records.copy()
-        for index, (place, intact) in enumerate(self._origins()):
-            column = frame.iloc[:, index]
-            if place is not None and intact and column.dtype.kind == "O" and self._repeats(place):
-                cells = export_cells(columns[place], self._plans[place], size)
-                parts = {JOINER.join(cell): cell for cell in cells if cell}
-                frame.isetitem(index, column.astype(object).map(parts.get).array)
+        for index, (place, intact) in enumerate(self._origins() if lists else ()):
+            if place in lists and intact and frame.dtypes.iloc[index].kind == "O":
+                frame.isetitem(index, self._as_lists(frame.iloc[:, index], lists[place]))
         if typed:
             units = frame.attrs["units"]
             names = unique([*self._names(), *(f"{name}_unit" for name in units)])
@@ -213,10 +273,10 @@ class Extraction:
         write_frame(frame, path, format)
 
     @property
-    def wrapper(self) -> "Wrapper":
-        """What reads these columns, as they now stand in `records`, from the site's other pages."""
-        from clustex.extraction.wrapper import Wrapper
-
+    def wrapper(self) -> Any:
+        """The `Wrapper` that reads these columns, as they now stand, from a site's other pages."""
+        if self._wrap is None:
+            raise ClusTexError("only a result of the default method gives a wrapper")
         plans: dict[str, Plan] = {}
         for name, (place, intact) in zip(self._names(), self._origins(), strict=True):
             if place is None or self._plans[place].field is None:
@@ -231,20 +291,34 @@ class Extraction:
             texts = filter(None, self.listing.columns[place].cells(self.listing.size))
             stored = plan.type or infer_type(texts, name=name)
             plans[name] = Plan(plan.field, stored, self._repeats(place))
-        return Wrapper(self.rule, plans)
+        return self._wrap(self.rule, plans)
 
     def _names(self) -> list[str]:
         if "records" in vars(self):
             return [str(name) for name in self.records.columns]
         return [column.name for column in self.listing.columns]
 
+    def _is_edited(self) -> bool:
+        return "records" in vars(self) and not self.records.equals(self._unedited)
+
     def _origins(self) -> list[tuple[int | None, bool]]:
-        if "records" in vars(self):  # the user has seen them, and may have edited them
+        if self._is_edited():
             return origins(self.records, self.listing)
         return [(place, True) for place in range(len(self.listing.columns))]
 
     def _repeats(self, place: int) -> bool:
-        return self._plans[place].repeated or repeats(self.listing.columns[place])
+        column, plan = self.listing.columns[place], self._plans[place]
+        if "_unedited" in vars(self) and not plan.repeated:  # it has counted the filled cells
+            return bool(len(column.values) > self._unedited[column.name].count())
+        return repeats(column, plan)
+
+    def _as_lists(self, joined: "pd.Series", lists: list[list[str] | None]) -> Any:
+        import numpy as np
+
+        if self._is_edited():  # rows may have moved
+            by_text = {JOINER.join(cell): cell for cell in lists if cell}
+            lists = list(map(by_text.get, joined.tolist()))
+        return np.fromiter(lists, object)
 
     def _require(self, names: Iterable[str]) -> None:
         for name in names:
@@ -258,6 +332,7 @@ class Extraction:
         kept = [(name, place) for name, (place, _) in named if place is not None]
         edited = copy(self)
         vars(edited).pop("tokens", None)
+        vars(edited).pop("_unedited", None)
         columns = [Column(name, self.listing.columns[place].values) for name, place in kept]
         edited.listing = replace(self.listing, columns=columns)
         edited._plans = [self._plans[place] for _, place in kept]
@@ -268,8 +343,9 @@ class Extraction:
         size = len(self.records) if "records" in vars(self) else self.listing.size
         lines = [f"{size} record{'s' * (size != 1)} from {self._origin}", str(self.rule)]
         remarks = [*(f"skipped: {reason}" for reason in self.failures.values()), *self.notes]
-        more = [f"and {len(remarks) - 5} more in .failures and .notes"] * (len(remarks) > 5)
-        return "\n".join(lines + remarks[:5] + more)
+        if len(remarks) > 5:
+            remarks[5:] = [f"and {len(remarks) - 5} more in .failures and .notes"]
+        return "\n".join(lines + remarks)
 
     def _repr_html_(self) -> str:
         """The first and last rows; the limit affects only the display."""
@@ -281,8 +357,30 @@ class Extraction:
         )
 
 
-def combine(
-    outcomes: Iterable[Outcome], plans: Mapping[str, Plan], visitor: Visitor | None = None
+def of_one(
+    page: Page,
+    reader: Reader,
+    plans: Mapping[str, Plan],
+    visitor: Visitor,
+    wrap: Wrap,
+    others: Callable[[], Iterable[Listing]] = tuple,
+) -> Extraction:
+    listing, notes = read_page(page, reader)
+    report = Report()
+    report.note(notes)
+    return Extraction(
+        page,
+        listing,
+        others=others,
+        plans=[*plans.values()],
+        report=report,
+        visitor=visitor,
+        wrap=wrap,
+    )
+
+
+def of_many(
+    outcomes: Iterable[Outcome], plans: Mapping[str, Plan], visitor: Visitor, wrap: Wrap
 ) -> Extraction:
     """One table from many pages, joined by column name, with each row's page in `source_url`."""
     report = Report()
@@ -300,7 +398,7 @@ def combine(
         for column in listing.columns:
             values = columns.setdefault(column.name, Column(column.name)).values
             if explains:
-                values += [(first + record, *rest) for record, *rest in column.values]  # type: ignore[misc]
+                values += [(first + record, text, a, b) for record, text, a, b in column.values]
             else:
                 values += [(first + record, text, 0, 0) for record, text, _, _ in column.values]
         sources.values += [(first + record, outcome.name, 0, 0) for record in range(listing.size)]
@@ -310,7 +408,7 @@ def combine(
         column.name = name
     page, listing = explained
     listing = replace(listing, size=len(sources.values), columns=[*columns.values(), sources])
-    result = Extraction(page, listing, plans=all_plans, report=report, visitor=visitor)
+    result = Extraction(page, listing, plans=all_plans, report=report, visitor=visitor, wrap=wrap)
     result._origin = f"{pages} page{'s' * (pages != 1)}"
     result._addresses = addresses
     return result

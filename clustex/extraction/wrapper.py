@@ -3,20 +3,20 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from clustex.errors import ClusTexError
 from clustex.extraction import wrapper_file
-from clustex.extraction.batch import SOURCE, Batch, Report, read_page
-from clustex.extraction.columns import Plan, export_cells
-from clustex.extraction.result import Extraction, beside_source, combine
+from clustex.extraction.batch import SOURCE, Batch, Report
+from clustex.extraction.columns import Plan, list_cells, repeats
+from clustex.extraction.result import Extraction, beside_source, of_many, of_one
 from clustex.extraction.warning import warn
 from clustex.page.collection import Sources, is_many
 from clustex.page.source import linked, parse
 from clustex.page.tree import Page
 from clustex.page.visitor import Visitor
-from clustex.table.export import write_rows
+from clustex.table.export import write_parts
 from clustex.table.files import replacing
 from clustex.table.listing import Column, Listing
 from clustex.template.applying import apply_template
@@ -28,7 +28,23 @@ if TYPE_CHECKING:
 
 
 class Wrapper:
-    """Reads the same columns from every page of a site. Get one from `result.wrapper` or `load`."""
+    """Reads the same columns from every page of a site. Get one from `result.wrapper` or `load`.
+
+    Attributes
+    ----------
+    columns : list of str
+    template : Template
+        What was learnt. It prints readably.
+
+    Examples
+    --------
+    >>> from clustex import extract
+    >>> html = "<ul><li><b>Oak</b> <i>$90</i><li><b>Elm</b> <i>$25</i><li><b>Ash</b> <i>$70</i>"
+    >>> wrapper = extract(html=html, example={"wood": "Oak", "price": "$90"}).wrapper
+    >>> wrapper.apply(html="<ul><li><b>Fir</b> <i>$15</i>").records
+      wood price
+    0  Fir   $15
+    """
 
     def __init__(self, template: Any, plans: dict[str, Plan]) -> None:
         if not isinstance(template, Template | Sites):
@@ -59,18 +75,27 @@ class Wrapper:
         n_jobs: int | None = None,
         progress: bool | None = None,
     ) -> Extraction:
-        """The records of a page, a list or a folder; the options are those of `extract`."""
+        """Read a page, or a list or folder of pages, into the wrapper's columns.
+
+        Parameters
+        ----------
+        pages, html, url, encoding, max_pages, client, n_jobs, progress
+            As for `extract`.
+
+        Returns
+        -------
+        Extraction
+            Its `notes` tell of new and missing fields. Of many pages, one that does not fit goes
+            to `failures`; on its own it raises `ClusTexError`.
+        """
         visitor = Visitor(client)
         if pages is not None and html is None and (is_many(pages) or max_pages != 1):
-            batch = Batch(pages, url, encoding, max_pages, visitor)
-            return combine(batch.read(self._read, n_jobs, progress), self._plans, visitor)
+            outcomes = Batch(pages, url, encoding, max_pages, visitor).read(
+                self._read, n_jobs, progress
+            )
+            return of_many(outcomes, self._plans, visitor, Wrapper)
         page = parse(linked(pages, visitor), html=html, url=url, encoding=encoding)
-        listing, notes = read_page(page, self._read)
-        report = Report()
-        report.note(notes)
-        return Extraction(
-            page, listing, plans=list(self._plans.values()), report=report, visitor=visitor
-        )
+        return of_one(page, self._read, self._plans, visitor, Wrapper)
 
     def stream(
         self,
@@ -85,20 +110,38 @@ class Wrapper:
         n_jobs: int | None = None,
         progress: bool | None = None,
     ) -> dict[str, str]:
-        """Write the pages' records to a file as they are read, and return the failures."""
+        """Write the pages' records to a file as they are read, so that memory stays flat.
+
+        Parameters
+        ----------
+        pages, url, encoding, max_pages, client, n_jobs, progress
+            As for `extract`.
+        path, format
+            As for `Extraction.export`.
+
+        Returns
+        -------
+        dict
+            The reason for each page that gave no records.
+        """
         report = Report()
         batch = Batch(pages, url, encoding, max_pages, Visitor(client))
         outcomes = batch.read(self._read, n_jobs, progress)
 
-        def rows() -> Iterator[tuple[Any, ...]]:
+        def parts() -> Iterator[list[list[Any]]]:
             for outcome, listing in report.sift(outcomes):
                 planned = zip(listing.columns, self._plans.values(), strict=True)
-                cells = [export_cells(column, plan, listing.size) for column, plan in planned]
-                yield from zip(*cells, repeat(outcome.name))
+                cells = [
+                    list_cells(column, listing.size)
+                    if repeats(column, plan)
+                    else column.cells(listing.size)
+                    for column, plan in planned
+                ]
+                yield [*cells, [outcome.name] * listing.size]
 
-        coming = rows()
+        coming = parts()
         first = next(coming)  # if no page fits, not even a header is written
-        write_rows([*beside_source(self._plans), SOURCE], chain([first], coming), path, format)
+        write_parts([*beside_source(self._plans), SOURCE], chain([first], coming), path, format)
         return report.failures
 
     def to_json(self) -> str:
@@ -106,11 +149,28 @@ class Wrapper:
         return wrapper_file.dumps(self.template, self._plans)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the wrapper as JSON, which holds no code and which later releases read.
+
+        Parameters
+        ----------
+        path : path
+        """
         with replacing(path) as draft:
             draft.write_text(self.to_json(), encoding="utf-8", errors="backslashreplace")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Wrapper":
+        """Open a saved wrapper.
+
+        Parameters
+        ----------
+        path : path
+            A file from `save`, of this release or an earlier one.
+
+        Returns
+        -------
+        Wrapper
+        """
         return cls(*wrapper_file.load(path))
 
     def _read(self, page: Page) -> tuple[Listing, list[str]]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from clustex.page.patterns import CURRENCY, MONTH
 from clustex.page.tree import HEADINGS, Node
 
 
@@ -56,7 +57,7 @@ def _is_title(text: str) -> bool:
     return capital and not text.isupper() and not _has_digit(text)
 
 
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
+_MONTH = f"(?i:{MONTH})"
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[-']?[A-Z][a-zß-ÿ]+)?"
 _is_date = _start(
     r"(?:\w{3,9}[.,]{0,2} )?"
@@ -64,7 +65,7 @@ _is_date = _start(
     rf"|\w{{1,2}}(?:st|nd|rd|th|\.)?[- ]{_MONTH}(?:,?[- ]\d|$)|{_MONTH} \d{{1,2}}(?!\d))"
 )
 _is_time = _start(r"(?i)\d{1,2}(?::\d\d| ?[ap]\.?m\b)")
-_is_price = _has(r"(?:[$€£¥]|\b(?:USD|EUR|GBP)) ?\d|\d ?(?:[$€£¥]|(?:USD|EUR|GBP)\b)")
+_is_price = _has(rf"{CURRENCY} ?\d|\d ?{CURRENCY}")
 _is_number = _whole(r"[-+(]?\d[\d.,]*[%)]?")
 _is_telephone = _whole(r"(?:[-+(). /]{0,3}\d){7,15}")
 

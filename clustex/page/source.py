@@ -102,7 +102,9 @@ def _page(content: Any, name: str, url: str | None, encoding: str | None) -> Pag
         text = decode_page(content, name, encoding)
     else:
         _check_size(content, name)
-        text = content.removeprefix("\ufeff")
+        # No file format can hold half a surrogate pair, which a text from JSON may have.
+        text = content.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+        text = text.removeprefix("\ufeff")
     if not text or text.isspace():
         raise ClusTexError(f"{name} is empty")
     html = as_html(text)

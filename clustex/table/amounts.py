@@ -4,13 +4,15 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from clustex.page.patterns import CURRENCY
 from clustex.table.languages import scales
 
+# Amid other text these could be anything, but not beside a whole column's numbers.
 _CODES = (
-    "AED|ARS|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|IDR|ILS|INR|JPY|KRW|MXN|NOK|NZD|PLN|RON"
-    "|RUB|SEK|SGD|THB|TRY|UAH|USD|ZAR"
+    "AED|ARS|AUD|BRL|CAD|CNY|CZK|DKK|HKD|HUF|IDR|ILS|INR|JPY|KRW|MXN|NOK|NZD|PLN|RON"
+    "|RUB|SEK|SGD|THB|TRY|UAH|ZAR"
 )
-_CURRENCY = rf"(?:[A-Z]{{1,2}} ?)?\$|[£¥₠-₿฿￥円元]|{_CODES}|kr\.?|zł|Kč|R[ps]\.?|руб\.?"
+_CURRENCY = rf"[A-Z]{{1,2}} ?\$|(?:kr|R[ps]|руб)\.|{CURRENCY}|[₠-₿]|Rs|{_CODES}"
 _AMOUNT = re.compile(
     rf"([-+−]?)(?:({_CURRENCY}) ?)?([-+−]?)([\d.,](?:[\d.,'’ ]*\d)?)"
     r"((?:\D|(?:(?<=m)|(?<=ft)|(?<=in))[23]\b){0,30})"  # the only digit in a unit is that of m2
@@ -23,7 +25,7 @@ _DIGITS = {
     for point, group in (".,", ",.")
 }
 _MONEY = re.compile(rf"{_CURRENCY}|%")
-_UNIT_SIGN = re.compile(r"[%‰°℃℉$£¥₠-₿฿￥\"″′'/㎀-㏟]")
+_UNIT_SIGN = re.compile(rf"""[%‰°℃℉₠-₿"″′'/㎀-㏟]|{CURRENCY}""")
 _SCALE = re.compile(r"( ?)([万萬億亿千천만억]|[^\W\d_]+\b\.?)(.*)")
 _MOST_DIGITS = 15  # beyond these a float or a spreadsheet would lose some
 

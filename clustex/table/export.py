@@ -1,16 +1,17 @@
 """Writing a table in the format that a file's ending names."""
 
 import csv
-import json
 import math
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
-from itertools import chain
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
+
+import msgspec
 
 from clustex.errors import ClusTexError
 from clustex.table.files import is_stream, replacing
@@ -20,10 +21,13 @@ from clustex.table.listing import JOINER
 if TYPE_CHECKING:
     import pandas as pd
 
-# A cell is None, text, a list of texts, a number or a date.
-Rows = Iterable[Sequence[Any]]
+# A table comes in parts, each a list of columns of equally many cells. A cell is None, text, a
+# list of texts, a finite number or a date.
+Parts = Iterable[Sequence[Sequence[Any]]]
 Target = str | os.PathLike[str] | None
 
+WITH_LISTS = ("json", "jsonl", "xml", "parquet")  # the other formats join repeated values
+_RUN = 200  # records that are encoded together
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_ESCAPES = str.maketrans({c: f"&#{ord(c)};" for c in "\t\n\r"} | {
     "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;",
@@ -31,18 +35,19 @@ _XML_ESCAPES = str.maketrans({c: f"&#{ord(c)};" for c in "\t\n\r"} | {
 
 
 def write_frame(frame: "pd.DataFrame", path: Target = None, format: str | None = None) -> None:
-    """Write a DataFrame, without its index; see `write_rows`."""
+    """Write a DataFrame, without its index; see `write_parts`."""
     if path is not None and format_of(path, format) == "parquet":
         with replacing(path) as draft, draft.open("wb") as file:
             _parquet(frame, file)
     else:
-        write_rows([str(name) for name in frame.columns], frame_rows(frame), path, format)
+        columns = [_plain_cells(column) for _, column in frame.items()]
+        write_parts([str(name) for name in frame.columns], [columns], path, format)
 
 
-def write_rows(
-    names: Sequence[str], rows: Rows, path: Target = None, format: str | None = None
+def write_parts(
+    names: Sequence[str], parts: Parts, path: Target = None, format: str | None = None
 ) -> None:
-    """Write rows as they come, to a file or else to standard output.
+    """Write a table's parts as they come, to a file or else to standard output.
 
     A failure leaves an existing file as it was.
     """
@@ -51,15 +56,15 @@ def write_rows(
         twice = next(name for name in names if names.count(name) > 1)
         raise ClusTexError(f"two columns are named {twice!r}; rename one")
     if path is None:
-        _TEXT_WRITERS[format](names, rows, sys.stdout)
+        _TEXT_WRITERS[format](names, parts, sys.stdout)
         return
     with replacing(path) as draft:
         if format in _BINARY_WRITERS:
             with draft.open("wb") as binary:
-                _BINARY_WRITERS[format](names, rows, binary)
+                _BINARY_WRITERS[format](names, parts, binary)
         else:
             with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
-                _TEXT_WRITERS[format](names, rows, file)
+                _TEXT_WRITERS[format](names, parts, file)
 
 
 def format_of(path: Target, format: str | None = None) -> str:
@@ -76,42 +81,16 @@ def format_of(path: Target, format: str | None = None) -> str:
     return format
 
 
-def frame_rows(frame: "pd.DataFrame") -> Iterator[Sequence[Any]]:
-    """A DataFrame's rows as plain values. A column of midnights becomes dates."""
-    columns = []
-    for _, column in frame.items():
-        if (
-            column.dtype.kind == "M"
-            and column.dt.tz is None
-            and column.equals(column.dt.floor("D"))
-        ):
-            column = column.dt.date
-        cells = zip(column.tolist(), column.isna().tolist(), strict=True)
-        columns.append([None if missing else cell for cell, missing in cells])
-    return zip(*columns, strict=True)
+def _plain_cells(column: "pd.Series") -> list[Any]:
+    """A column of midnights becomes dates."""
+    import pyarrow as pa
 
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, list):
-        return JOINER.join(map(str, cell))
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
-
-
-def _inert(cell: Any) -> str:
-    """A cell that a spreadsheet will not run."""
-    if cell is None:
-        return ""
-    text = cell if type(cell) is str else _text(cell)
-    return guarded(text.replace("\r", "\n"))  # csv would leave it unquoted, to start a row
-
-
-def _csv(names: Sequence[str], rows: Rows, file: TextIO) -> None:
-    # A lone column shows no separator, so a reader could take its ; or | for one.
-    writer = csv.writer(
-        file, lineterminator="\n", quoting=csv.QUOTE_ALL if len(names) == 1 else csv.QUOTE_MINIMAL
-    )
-    writer.writerow(map(_inert, names))
-    writer.writerows(map(_inert, row) for row in rows)
+    if getattr(column.dtype, "storage", "").startswith("pyarrow"):  # text
+        return pa.array(column).to_numpy(zero_copy_only=False).tolist()
+    if column.dtype.kind == "M" and column.dt.tz is None and column.equals(column.dt.floor("D")):
+        column = column.dt.date
+    cells = column.astype(object).where(column.notna(), None).tolist()
+    return _finite(cells) if column.dtype.kind in "fO" else cells
 
 
 def _finite(cell: Any) -> Any:
@@ -120,37 +99,62 @@ def _finite(cell: Any) -> Any:
     >>> _finite([1.5, float("-inf"), {"a": float("nan")}])
     [1.5, '-inf', {'a': None}]
     """
-    if isinstance(cell, float) and not math.isfinite(cell):
-        return None if math.isnan(cell) else str(cell)
     if isinstance(cell, list | tuple):
-        return [_finite(item) for item in cell]
+        return [item if type(item) is str else _finite(item) for item in cell]
+    if isinstance(cell, float):
+        return float(cell) if math.isfinite(cell) else None if math.isnan(cell) else str(cell)
     if isinstance(cell, dict):
         return {key: _finite(item) for key, item in cell.items()}
     return cell
 
 
-def _objects(names: Sequence[str], rows: Rows) -> Iterator[str]:
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_text).encode
-    for row in rows:
-        record = dict(zip(names, row, strict=True))
-        try:
-            text = encode(record)
-        except ValueError:  # rare enough that checking every cell first would not pay
-            text = encode(_finite(record))
-        yield text
+def _text(cell: Any) -> str:
+    if isinstance(cell, list):
+        return JOINER.join(map(str, cell))
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 
-def _json(names: Sequence[str], rows: Rows, file: TextIO) -> None:
+def _rows(parts: Parts) -> Iterator[tuple[Any, ...]]:
+    return chain.from_iterable(zip(*columns, strict=True) for columns in parts)
+
+
+def _inert(cells: Sequence[Any]) -> Sequence[Any]:
+    """Cells that a spreadsheet will not run."""
+    try:
+        return guarded(cells)
+    except TypeError:  # not all are text
+        return guarded([cell if cell is None else _text(cell) for cell in cells])
+
+
+def _csv(names: Sequence[str], parts: Parts, file: TextIO) -> None:
+    # A lone column shows no separator, so a reader could take its ; or | for one.
+    writer = csv.writer(
+        file, lineterminator="\n", quoting=csv.QUOTE_ALL if len(names) == 1 else csv.QUOTE_MINIMAL
+    )
+    writer.writerow(guarded(names))
+    writer.writerows(_rows(list(map(_inert, columns)) for columns in parts))
+
+
+def _objects(names: Sequence[str], parts: Parts) -> Iterator[str]:
+    """Runs of JSON objects, each object with a line end after it."""
+    encode = msgspec.json.Encoder(enc_hook=_text).encode_lines
+    objects = map(dict, map(zip, repeat(names), _rows(parts)))
+    while lines := encode(list(islice(objects, _RUN))):
+        yield lines.decode()
+
+
+def _json(names: Sequence[str], parts: Parts, file: TextIO) -> None:
     file.write("[")
-    file.writelines(f"{',' if n else ''}\n  {text}" for n, text in enumerate(_objects(names, rows)))
+    for number, lines in enumerate(_objects(names, parts)):
+        file.write((",\n  " if number else "\n  ") + lines[:-1].replace("\n", ",\n  "))
     file.write("\n]\n")
 
 
-def _json_lines(names: Sequence[str], rows: Rows, file: TextIO) -> None:
-    file.writelines(f"{text}\n" for text in _objects(names, rows))
+def _json_lines(names: Sequence[str], parts: Parts, file: TextIO) -> None:
+    file.writelines(_objects(names, parts))
 
 
-def _xml(names: Sequence[str], rows: Rows, file: TextIO) -> None:
+def _xml(names: Sequence[str], parts: Parts, file: TextIO) -> None:
     """Names go in an attribute, where any name is allowed. A repeated value repeats its field."""
 
     def escaped(cell: Any) -> str:
@@ -158,7 +162,7 @@ def _xml(names: Sequence[str], rows: Rows, file: TextIO) -> None:
 
     openings = [f'    <field name="{escaped(name)}">' for name in names]
     file.write('<?xml version="1.0" encoding="UTF-8"?>\n<records>\n')
-    for row in rows:
+    for row in _rows(parts):
         fields = "".join(
             f"{opening}{escaped(value)}</field>\n"
             for opening, cell in zip(openings, row, strict=True)
@@ -169,7 +173,7 @@ def _xml(names: Sequence[str], rows: Rows, file: TextIO) -> None:
     file.write("</records>\n")
 
 
-def _xlsx(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
+def _xlsx(names: Sequence[str], parts: Parts, file: BinaryIO) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -181,7 +185,7 @@ def _xlsx(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
     moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
 
     def put(line: int, place: int, cell: Any) -> int:
-        if isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell)):
+        if isinstance(cell, int | float):
             return sheet.write(line, place, cell)
         if isinstance(cell, date) and cell.year >= 1900:  # Excel has no earlier dates
             style = moment if isinstance(cell, datetime) else day
@@ -194,7 +198,7 @@ def _xlsx(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
 
     try:
         with book:
-            for line, row in enumerate(chain([names], rows)):
+            for line, row in enumerate(chain([names], _rows(parts))):
                 for place, cell in enumerate(row):
                     if cell is not None and put(line, place, cell):
                         raise ClusTexError(
@@ -205,12 +209,12 @@ def _xlsx(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
         raise error.args[0] from None
 
 
-def _parquet_rows(names: Sequence[str], rows: Rows, file: BinaryIO) -> None:
+def _parquet_parts(names: Sequence[str], parts: Parts, file: BinaryIO) -> None:
     import pandas as pd
 
     from clustex.table.frames import TEXT
 
-    frame = pd.DataFrame(list(rows), columns=list(names))
+    frame = pd.DataFrame(list(_rows(parts)), columns=list(names))
     empty = frame.columns[frame.isna().all()]
     _parquet(frame.astype(dict.fromkeys(empty, TEXT)), file)
 
@@ -224,10 +228,10 @@ def _parquet(frame: "pd.DataFrame", file: BinaryIO) -> None:
         raise ClusTexError(f"Parquet cannot hold this table: {error}".splitlines()[0]) from None
 
 
-_TEXT_WRITERS: dict[str, Callable[[Sequence[str], Rows, TextIO], None]] = {
+_TEXT_WRITERS: dict[str, Callable[[Sequence[str], Parts, TextIO], None]] = {
     "csv": _csv,
     "json": _json,
     "jsonl": _json_lines,
     "xml": _xml,
 }
-_BINARY_WRITERS = {"xlsx": _xlsx, "parquet": _parquet_rows}
+_BINARY_WRITERS = {"xlsx": _xlsx, "parquet": _parquet_parts}

@@ -1,0 +1,10 @@
+"""Pieces of regular expressions for what pages write, which several layers look for."""
+
+CURRENCY = (
+    r"(?:[$€£¥＄￡￥₹₽₩₪₺₫฿₴₱¢円元원]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|Rp|kr|zł|Kč|руб)(?![A-Za-z]))"
+)
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+
+# These two go inside [].
+BLANKS = r"\s\u00ad\u200b-\u200f\ufeff"  # white space, and characters of no width
+SEPARATORS = r"\-–—:,/()\[\]|·•"
