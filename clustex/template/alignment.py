@@ -45,13 +45,18 @@ def evidence(counts: dict[str, int], size: int) -> tuple[dict[str, float], float
 
 
 class Slot(Struct, dict=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A place in a record. `profile` counts the forms of each trait among `size` of its values."""
+    """A place in a record. `profile` counts the forms of each trait among `size` of its values.
+
+    A slot from version 1 has no such counts. It has `scores` for forms instead ("*" for any
+    other), and its block is a whole table cell or record.
+    """
 
     block: str
     style: str
     size: int
     profile: dict[str, dict[str, int]]
     repeated: bool = False
+    scores: dict[str, dict[str, float]] = {}
 
     @classmethod
     def like(cls, values: Sequence[Value], describe: Describer) -> "Slot":
@@ -70,6 +75,10 @@ class Slot(Struct, dict=True, omit_defaults=True, forbid_unknown_fields=True):
 
     @cached_property
     def _tables(self) -> tuple[list[dict[str, float]], list[float]]:
+        if self.scores:
+            given = [self.scores.get(name, {}) for name in TRAITS]
+            misses = [own.get("*", 0.0) for own in given]
+            return given, misses
         tables, misses = [], []
         for name in TRAITS:
             by_share, if_seen, by_surprise = weights.values[name]
@@ -81,7 +90,8 @@ class Slot(Struct, dict=True, omit_defaults=True, forbid_unknown_fields=True):
     def score(self, traits: tuple[str, ...]) -> float:
         """The log odds that a value with these traits belongs here."""
         tables, misses = self._tables
-        return weights.values["bias"] + sum(map(dict.get, tables, traits, misses))
+        bias = 0 if self.scores else weights.values["bias"]
+        return bias + sum(map(dict.get, tables, traits, misses))
 
 
 def block_of(value: Value) -> str:
@@ -95,28 +105,55 @@ def by_block(record: Record) -> dict[str, list[Value]]:
     return blocks
 
 
+def _by_cell(record: Record) -> dict[str, list[Value]]:
+    cells = defaultdict(list)
+    for value in record.values:
+        cells[f"td[{value.path.cell}]" if value.path.cell else ""].append(value)
+    return cells
+
+
 def match(
     values: list[Value], slots: list[Slot], least: Sequence[float], describe: Describer
 ) -> list[int]:
     """The best order-keeping choice of a slot for each value; -1 where none scores its `least`."""
-    if describe.clusters is None and (plain := _by_style(values, slots)) is not None:
+    if (
+        describe.clusters is None
+        and not (slots and slots[0].scores)
+        and (plain := _by_style(values, slots)) is not None
+    ):
         return plain
-    best = [[0.0] * (len(slots) + 1)]  # best[i][j] is the score of values[:i] in slots[:j]
-    for traits in map(describe, values):
+    gains = [
+        [slot.score(traits) - own for slot, own in zip(slots, least, strict=True)]
+        for traits in map(describe, values)
+    ]
+    return in_order(gains, [slot.repeated and bool(slot.scores) for slot in slots])
+
+
+def in_order(gains: list[list[float]], takes_runs: Sequence[bool]) -> list[int]:
+    """The column for each row that gains most in all, keeping their order; -1 for none.
+
+    >>> in_order([[2, 0], [2, 1], [2, 0]], [False, False])
+    [0, 1, -1]
+    >>> in_order([[2, 0], [2, 1], [2, 0]], [True, False])
+    [0, 0, 0]
+    """
+    best = [[0.0] * (len(takes_runs) + 1)]  # best[i][j] is the gain of rows[:i] in columns[:j]
+    for own in gains:
         above, row = best[-1], [0.0]
-        for j, slot in enumerate(slots):
-            row.append(max(row[j], above[j + 1], above[j] + slot.score(traits) - least[j]))
+        for j, gain in enumerate(own):
+            row.append(max(row[j], above[j + 1], above[j + takes_runs[j]] + gain))
         best.append(row)
-    chosen = [-1] * len(values)
-    i, j = len(values), len(slots)
+    chosen = [-1] * len(gains)
+    i, j = len(gains), len(takes_runs)
     while i and j:
         if best[i][j] == best[i][j - 1]:
             j -= 1
         elif best[i][j] == best[i - 1][j]:
             i -= 1
         else:
-            i, j = i - 1, j - 1
-            chosen[i] = j
+            i -= 1
+            chosen[i] = j - 1
+            j -= not takes_runs[j - 1]
     return chosen
 
 
@@ -150,15 +187,18 @@ def align(
     filled: list[list[Value]] = [[] for _ in slots]
     strays: list[Value] = []
     overflowed = False
+    pooled = bool(slots and slots[0].scores)
     for record in records:
         places: dict[Value, int] = {}
-        for block, values in by_block(record).items():
+        for block, values in (_by_cell if pooled else by_block)(record).items():
             if (own := blocks.get(block)) is None:
                 continue
             if len(values) == len(own) == 1 and values[0].path.style == own[0].style:
                 places[values[0]] = numbers[block][0]
                 continue
-            chosen = match(values[:LONGEST], own, [_IN_BLOCK] * len(own), describe)
+            chosen = match(
+                values if pooled else values[:LONGEST], own, [_IN_BLOCK] * len(own), describe
+            )
             places |= {v: numbers[block][n] for v, n in zip(values, chosen, strict=False) if n >= 0}
         if len(places) < len(record.values):
             overflowed = True

@@ -39,7 +39,7 @@ class Captions(Struct, dict=True, omit_defaults=True, forbid_unknown_fields=True
                 own if own and self._accepts(own) else None for own in candidates(record.values)
             ]
             if any(found):
-                record.values = _captioned(record.values, found)
+                record.values = under_captions(record.values, found)
 
     def _accepts(self, candidate: Candidate) -> bool:
         place, text, _ = candidate
@@ -176,7 +176,7 @@ def _is_usual(counts: Counter[str], each: list[set[str]]) -> bool:
     return max(counts.values()) >= 0.8 * len(each)
 
 
-def _captioned(values: list[Value], captions: list[Candidate | None]) -> list[Value]:
+def under_captions(values: list[Value], captions: list[Candidate | None]) -> list[Value]:
     kept = []
     caption: Value | None = None
     first: Value | None = None  # the caption's first value
@@ -227,7 +227,7 @@ def captioned_values(page: Page) -> list[tuple[str, str]]:
     starts = {value.start for value, own in zip(values, found, strict=True) if own}
     pairs: list[tuple[str, str]] = []
     last: Value | None = None
-    for value in _captioned(values, found):
+    for value in under_captions(values, found):
         if (
             value.caption
             and last

@@ -94,9 +94,14 @@ class Loose(_Field, tag="loose"):
 
     sort: Sort
     number: int
+    outside: list[int] = []  # the slots whose links count as outside the text
 
     def cells(self, aligned: Aligned) -> list[Cell]:
-        return aligned.addresses.loose.get((self.sort, self.number), [])
+        addresses = aligned.addresses
+        if self.outside:
+            filled = [own for slot, own in enumerate(aligned.filled) if slot not in self.outside]
+            addresses = Addresses(aligned.records, filled, aligned.page)
+        return addresses.loose.get((self.sort, self.number), [])
 
 
 class Media(_Field, tag="media"):

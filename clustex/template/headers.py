@@ -42,6 +42,7 @@ def header_rows(table: Node, page: Page, known: Collection[str] = ()) -> list[No
         is_marked = row.parent.tag == "thead" or all(cell.tag == "th" for cell in row.children)
         if len(row.children) == 1 and row not in page.carried:
             continue  # the table's title
+        is_marked = is_marked or bool(known and title_key(page.text(row.start, row.end)) in known)
         if not (is_marked or titles > max(1, len(cells) / 2)):
             return found
         found.append(row)

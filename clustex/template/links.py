@@ -27,6 +27,7 @@ class Addresses:
         last = bisect_right(page.media, records[-1].end, key=lambda node: node.start)
         media = page.media[first:last]
         holders = _holders(filled, {node.start for node in media})
+        ends = [{value.end for value in values} for values in filled]
         seen: dict[tuple[int, str], list[str]] = defaultdict(list)
         for node in media:
             place = _place(node)
@@ -35,7 +36,11 @@ class Addresses:
                 continue
             address = page.resolve(address)
             held = holders.get(place, []) if _is_in_text(node, records[record]) else []
-            held = [(slot, v) for slot, v in held if node.end <= v.end and slot == held[0][0]]
+            held = [
+                (slot, v)
+                for slot, v in held
+                if slot == held[0][0] and (node.end <= v.end or node.end in ends[slot])
+            ]
             for slot, value in held:
                 self.in_slot[slot].append((value.record, address, place, place))
             sort: Sort = "link" if node.tag == "a" else "image"
