@@ -1,6 +1,8 @@
 """Wrapper files of every released version still give their columns.
 
-The files of version 1 were written by commit 96cbe50, as were the tables in 1-layouts.jsonl.
+The files of version 1 were written by commit 96cbe50, as were the tables in the .jsonl files.
+The pages of 1-sites.jsonl, which their wrappers were not learnt from, come from
+experiments/detail_sites.py and the bundled store.
 """
 
 import json
@@ -14,6 +16,7 @@ import clustex
 FILES = Path(__file__).parent / "wrappers"
 STORE = files("clustex.data") / "store"
 LAYOUTS = list(map(json.loads, (FILES / "1-layouts.jsonl").read_text().splitlines()))
+SITES = list(map(json.loads, (FILES / "1-sites.jsonl").read_text().splitlines()))
 pytestmark = pytest.mark.filterwarnings("ignore:the wrapper was converted")
 
 
@@ -47,3 +50,20 @@ def test_version_1_gives_the_table_that_it_gave_also_once_saved_again(case, tmp_
     assert json.loads(path.read_text())["version"] == 2
     for own in (wrapper, clustex.Wrapper.load(path)):
         assert own.apply(html=case["html"]).records.fillna("").to_dict("list") == case["table"]
+
+
+@pytest.mark.filterwarnings("ignore:.*(new field|no record has)")
+@pytest.mark.parametrize("case", SITES, ids=lambda case: case["site"])
+def test_version_1_gives_each_page_the_record_that_it_gave(case, tmp_path):
+    (path := tmp_path / "site.json").write_text(json.dumps(case["wrapper"]))
+    (wrapper := clustex.Wrapper.load(path)).save(path)
+    for own in (wrapper, clustex.Wrapper.load(path)):
+        for page in case["pages"]:
+            assert own.apply(html=page["html"]).records.fillna("").to_dict("list") == page["table"]
+
+
+def test_version_1_refuses_the_pages_of_other_sites():
+    wrapper = clustex.Wrapper.load(FILES / "1-one-per-page.json")
+    for case in SITES[:10]:
+        with pytest.raises(clustex.ClusTexError, match="does not fit"):
+            wrapper.apply(html=case["pages"][0]["html"])

@@ -41,6 +41,8 @@ def _check(template: Template) -> None:
         raise ValueError("it needs a path and a field of text")
     if any(slot.size < 1 for slot in template.slots):
         raise ValueError("a slot has no size")
+    if template.nesting and not set(template.nesting.slots()) <= set(range(len(template.slots))):
+        raise ValueError("a nested slot is unknown")
     for field in template.fields:
         if isinstance(field, Text | Link | Uncut) and not (
             field.slots and set(field.slots) <= set(range(len(template.slots)))

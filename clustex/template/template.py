@@ -13,6 +13,7 @@ from clustex.template.fields import Aligned, Field, Link, Loose, Media, Text
 from clustex.template.headers import header_rows, renumbering, table_of, title_key, titles_of
 from clustex.template.landmarks import Landmarks, value_checksum
 from clustex.template.membership import Outline
+from clustex.template.nested_slots import Nesting
 from clustex.template.paths import Column, briefly, unordered
 from clustex.template.records import Reader, Record, link_up
 from clustex.template.selector import WHOLE_PAGE, Nodes, Selector
@@ -34,6 +35,7 @@ class Template(Struct, omit_defaults=True, forbid_unknown_fields=True):
     boilerplate: list[int] = []  # the checksums of text that every page has
     joins: dict[str, bool] | None = {}  # by sort of boundary; with None, no tokens are joined
     slots: list[Slot] = []
+    nesting: Nesting | None = None  # of the slots, in a converted wrapper for whole pages
     fields: list[Field] = []
     landmarks: Landmarks = field(default_factory=Landmarks)
 
@@ -85,6 +87,9 @@ class Template(Struct, omit_defaults=True, forbid_unknown_fields=True):
             ]
 
     def align(self, records: list[Record], headers: list[Node], describe: Describer) -> Aligned:
+        if self.nesting:
+            filled, strays = self.nesting.fill(records[0], len(self.slots), describe.page)
+            return Aligned(describe.page, records, set(), filled, strays, False)
         numbers = list(range(len(self.slots)))
         for own in self.texts:
             for slot in own.slots:

@@ -1,50 +1,50 @@
 """Reading the templates of version 1 wrapper files as today's."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import Any
 
+from clustex.page.tree import BLOCKS
 from clustex.template.alignment import Slot
-from clustex.template.captions import Captions
 from clustex.template.cuts import Cut
 from clustex.template.fields import Field, Heading, Link, Loose, Media, Text
 from clustex.template.groups import Test
+from clustex.template.kinds import wording
+from clustex.template.landmarks import Landmarks, spread
+from clustex.template.nested_slots import WEIGHTS, Captioned, Nested, Nesting
 from clustex.template.selector import WHOLE_PAGE, Selector
 from clustex.template.sites import Sites
 from clustex.template.template import Template
 
 _CUTS = {"alone": "element", "run": "run", "hr": "rule", "blank line": "blank line", "br": "line"}
 _CELL = re.compile(r"td\[(.+?)(?: of row (\d+))?\]")
-_SIZE = 10  # the number of values that a profile stands for
-_Forms = dict[str, list[str]]
 
 
 def listing_template(data: dict[str, Any]) -> Template:
     records, old_slots = data["records"], data["slots"]
     titles = _titles([path for slot in old_slots for path in slot["paths"]])
+    styles = [
+        [f"td[{number}]"] if records["offsets"] else [_style(path, titles) for path in old["paths"]]
+        for number, old in enumerate(old_slots, 1)
+    ]
+    cells = [dict.fromkeys(map(_cell, own)) for own in styles]
+    sizes = Counter(chain(*cells))
     slots: list[Slot] = []
     numbers: dict[int, list[int]] = {}  # each old field's slots
-    for number, old in enumerate(old_slots):
-        styles = (
-            [f"td[{number + 1}]"]
-            if records["offsets"]
-            else [_style(p, titles) for p in old["paths"]]
-        )
-        forms = {
-            "ranks": [" ".join(own.split()[-3:]) for own in old["ranks"] if own.count(" ") > 1],
-            "kind": old["kinds"],
-            "wording": old["shapes"] if old["text"] else [],
-            "last word": [own.rpartition(" ")[2] for own in old["shapes"]],
-            "text before": [old["after"][-20:]] if old["after"] else [],
-        }
-        for block in dict.fromkeys(map(_tags, styles)):
+    for old, own, blocks in zip(old_slots, styles, cells, strict=True):
+        for cell in blocks:
             numbers.setdefault(old["field"], []).append(len(slots))
-            own = [style for style in styles if _tags(style) == block]
-            slots.append(_slot(block, own, forms, old["tokens"] != "one"))
+            here = [style for style in own if _cell(style) == cell]
+            slots.append(_slot(old, cell, here, is_alone=bool(cell) and sizes[cell] == 1))
     fields = [_field(column, old_slots, numbers, slots) for column in data["columns"]]
-    if records["cut"] != "alone" and slots[0].block.partition(" ")[0] == "a":
-        # Version 1 did not count a link that opens a run as its text's own.
-        fields = [_after_first_link(own) for own in fields]
+    for field in fields:
+        if isinstance(field, Loose) and field.sort == "link":
+            field.outside = [n for n, slot in enumerate(slots) if _has_loose_link(slot, records)]
+    if texts := [field for field in fields if isinstance(field, Text)]:
+        fullest = max(texts, key=lambda field: field.fill)
+        fullest.fill = max(fullest.fill, 0.5)  # or else a page would need most of the rare ones
     selector = Selector(
         paths=[records["path"]],
         cut=_CUTS[records["cut"]],  # type: ignore[arg-type]
@@ -53,17 +53,19 @@ def listing_template(data: dict[str, Any]) -> Template:
         followers=records["followers"],
         longest=records["longest"],
     )
+    # A header may have too few known titles to be recognised, so its whole text counts as one.
+    titles += records["headers"] if titles else []
     return Template(
         selector, titles=titles, offsets=records["offsets"], joins=None, slots=slots, fields=fields
     )
 
 
-def _after_first_link(field: Field) -> Field:
-    if not isinstance(field, Loose) or field.sort != "link":
-        return field
-    return (
-        Link(field.name, [0]) if field.number == 1 else Loose(field.name, "link", field.number - 1)
-    )
+def _has_loose_link(slot: Slot, records: dict[str, Any]) -> bool:
+    """Version 1 gave a text no link that is around a block, opens a run or is in fixed width."""
+    steps = _tags(slot.style).split(" > ")
+    around_block = any(a == "a" and b in BLOCKS for a, b in pairwise(steps))
+    opens_run = records["cut"] != "alone" and steps[0] == "a" == _tags(records["starters"][0])
+    return around_block or bool(records["offsets"]) or opens_run
 
 
 def _titles(paths: list[str]) -> list[str]:
@@ -92,19 +94,42 @@ def _tags(style: str) -> str:
     )
 
 
-def _slot(block: str, styles: list[str], forms: _Forms, repeated: bool) -> Slot:
-    classed = ([step for step in style.split(" > ") if "." in step] for style in styles)
-    nearest = [steps[-1].split(".")[1:] if steps else [] for steps in classed]
-    forms = forms | {
-        "classes": list(map(" ".join, nearest)),
-        "first class": ["".join(own[:1]) for own in nearest],
+def _cell(style: str) -> str:
+    return style.partition(" > ")[0] if style.startswith("td[") else ""
+
+
+def _slot(old: dict[str, Any], cell: str, styles: list[str], is_alone: bool) -> Slot:
+    """Markup counts most, then fixed text and captions. A column's only field takes any text."""
+    classes = list(map(_nearest_classes, styles))
+    runs = old["tokens"] != "one" or is_alone
+    scores = {
+        "style": {"*": 0.3 * old["fill"] - (2 if is_alone else 7)},
+        "tags": dict.fromkeys(map(_tags, styles), 2 if runs else 2.8),
+        "blocks": dict.fromkeys(map(_blocks, styles), 2.5 if runs else 2),
+        "classes": {" ".join(own): 1.3 if own else 0.7 for own in classes},
+        "first class": {"".join(own[:1]): 1.3 if own else 0.7 for own in classes},
+        "ranks": dict.fromkeys((" ".join(own.split()[-3:]) for own in old["ranks"]), 0.6),
+        "kind": dict.fromkeys(old["kinds"], 0.8),
+        "wording": dict.fromkeys(old["shapes"], 1.5),
     }
-    profile = {
-        name: dict.fromkeys(own, max(_SIZE // len(set(own)), 1))
-        for name, own in forms.items()
-        if own
-    }
-    return Slot(block, "".join(styles[:1]), _SIZE, profile, repeated)
+    if old["text"] and not is_alone:
+        scores["wording"] = {wording(old["text"]): 4.5, "*": -6}
+    if old["after"]:
+        scores["text before"] = {old["after"][-20:]: 3, "*": 0 if runs else -2.5}
+    profile = {"kind": dict.fromkeys(old["kinds"], 1)}
+    return Slot(cell, styles[0], len(old["kinds"]) or 1, profile, runs, scores)
+
+
+def _nearest_classes(style: str) -> list[str]:
+    return next((step.split(".")[1:] for step in style.split(" > ")[::-1] if "." in step), [])
+
+
+def _blocks(style: str) -> str:
+    """The tags down to the last block element."""
+    tags = _tags(style).split(" > ")
+    while tags and tags[-1].partition("[")[0] not in BLOCKS:
+        tags.pop()
+    return " > ".join(tags)
 
 
 def _test(records: dict[str, Any], slots: list[Slot]) -> Test | None:
@@ -116,7 +141,7 @@ def _test(records: dict[str, Any], slots: list[Slot]) -> Test | None:
     if len(starters) == 1 and starters.isdisjoint(followers) and " of " in min(starters):
         return "width", min(starters).rpartition(" ")[2]
     if {mark.split()[0] for mark in starters} & {mark.split()[0] for mark in followers}:
-        steps = re.sub(r"\[.*?\]", "", slots[0].block).split(" > ")
+        steps = re.sub(r"\[.*?\]", "", _tags(slots[0].style)).split(" > ")
         return "opening", " > ".join(steps if steps[0] == "td" else steps[1:]) or "text"
     return None
 
@@ -137,7 +162,7 @@ def _field(
         case ["heading", *style]:
             return Heading(name, " ".join(style))
         case ["row", "below"]:
-            slots.append(_slot("tr > td", ["tr > td[1]"], {}, True))
+            slots.append(Slot("", "tr > td[1]", 1, {}, True, {"style": {"*": 0}}))
             return Text(name, [len(slots) - 1], fill=0.0)
     raise ValueError(f"the column {name!r} has an unknown source")
 
@@ -165,61 +190,65 @@ def page_templates(data: dict[str, Any]) -> Sites:
 def _page_template(site: dict[str, Any]) -> Template:
     slots: list[Slot] = []
     fields: dict[str, Text] = {}
-    folds: list[str] = []
+    wording: list[str] = []  # the site's own
+    classes = [name for own in site["landmarks"] if (name := own.partition(".")[2])]
 
-    def add(blocks: list[str], style: str, old: dict[str, Any]) -> None:
-        shown = {mark: [f[1:] for f in old["profile"] if f[0] == mark] for mark in "?^"}
-        forms = {"kind": shown["?"], "text before": [text[-20:] for text in shown["^"]]}
-        forms |= {"wording": [old["text"]]} if old.get("text") else {}
+    def nested(old: dict[str, Any], block: str, steps: tuple[str, ...] = ()) -> Nested:
+        profile = old["profile"]
+        looks = {look: share for look, share in profile.items() if look[0] in WEIGHTS}
+        new = Nested(looks, old["share"], old["many"])
+        tag = max((look for look in looks if look[0] == "<"), key=looks.__getitem__)[1:]
+        if tag[0] != "#" and tag != "html":
+            steps = (*steps, tag + "".join(own for own in looks if own[0] == "."))
+        inner = [own for own in old.get("children", ()) if "<#lifted" not in own["profile"]]
+        new.inner = [nested(own, block, steps) for own in inner]
+        if old.get("text") and old["share"] == 1:
+            wording.extend(own[1:] for own in looks if own[0] == "=" and looks[own] == 1)
         if name := old.get("name"):
-            fill = 1.0 if name in site["required"] else 0.0
-            own = fields.setdefault(
-                name, Text(name, [], [], old["many"] and "<p" not in old["profile"], fill)
-            )
-            own.slots += range(len(slots), len(slots) + len(blocks))
-        several = old["many"] or len(blocks) > 1 or blocks[0].endswith(":")
-        slots.extend(_slot(block, [style], forms, several) for block in blocks)
+            field = fields.setdefault(name, Text(name, [], fill=float(name in site["required"])))
+            new.slot = len(slots)
+            field.slots.append(new.slot)
+            style = " > ".join(steps)
+            kinds = {look[1:]: 1 for look in looks if look[0] == "?"}
+            slots.append(Slot(block or _tags(style), style, len(kinds) or 1, {"kind": kinds}))
+        return new
 
-    def visit(old: dict[str, Any], steps: list[str]) -> None:
-        tag = next(feature[1:] for feature in old["profile"] if feature[0] == "<")
-        is_element = not tag.startswith("#") and tag != "html"
-        if tag == "title":
-            steps = ["head"]
-        if is_element:
-            classes = [
-                feature
-                for feature, share in old["profile"].items()
-                if feature[0] == "." and share > 0.5
-            ]
-            steps = [*steps, "".join([tag, *classes])]
-        style = " > ".join(steps)
-        if "children" in old:
-            for child in old["children"]:
-                visit(child, steps)
-        elif old.get("name") or old.get("text"):
-            inner = [
-                f[1:] for f in old["profile"] if f[0] == "/" and f[1:].isalnum() and f != "/br"
-            ]
-            deeper = [*inner, *(f"{a} > {b}" for a in inner[:5] for b in inner[:5] if a != b)]
-            if is_element and inner and old.get("name") and "." in steps[-1] and not old["many"]:
-                folds.append(style)
-            add([_tags(style), *(_tags(f"{style} > {tags}") for tags in deeper)], style, old)
-
+    captioned: dict[str, list[Captioned]] = {}
     for key, old in site["captioned"].items():
-        add([f"{key}:"], "", old)
-    visit(site["body"], [])
+        caption = key.partition("|")[0]
+        value = nested(old, f"{caption}:")
+        captioned.setdefault(caption, []).extend(_captions(key, value, site["captions"]))
+    nesting = Nesting(nested(site["body"], ""), captioned, site["captions"]["headings"])
     links: list[Field] = [
         Link(name, fields[key[6:]].slots)
         if key.startswith("field ") and key[6:] in fields
         else Media(name, key)
         for key, name in site["addresses"].items()
     ]
-    captions = Captions(list(site["captioned"]))
     return Template(
         Selector(WHOLE_PAGE),
-        folds=folds,
-        captions=captions,
         joins=None,
         slots=slots,
+        nesting=nesting,
+        landmarks=Landmarks(spread(wording), spread(classes)),
         fields=[*fields.values(), *links],
     )
+
+
+def _captions(key: str, value: Nested, old: dict[str, list[str]]) -> Iterator[Captioned]:
+    """A caption with no colon or the like was known by its tag, or else by its place."""
+    caption, *where = key.split("|", 2)
+    around = _around(where[0]) if where else None
+    heading = where[1] if len(where) > 1 else None
+    tags = [own[1:].partition(">")[0] for own in old["usual"] if own.endswith(f">{caption}")]
+    yield from (Captioned(value, tag, around, heading) for tag in tags)
+    if caption in old["usual"] or not tags:
+        yield Captioned(value, "", around, heading)
+    if caption not in old["usual"] and not tags:
+        for place in (own for own in old["places"] if own.startswith("bare ")):
+            tag = place.rpartition("/")[2].partition(".")[0]
+            yield Captioned(value, tag, around or _around(place), heading)
+
+
+def _around(place: str) -> str:
+    return " > ".join(place.split("/")[1:-1])
