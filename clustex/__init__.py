@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from clustex.evaluation import runs as runs
     from clustex.evaluation.catalogue import catalogue as catalogue
     from clustex.evaluation.catalogue import load_detail_sites as load_detail_sites
-    from clustex.evaluation.catalogue import load_pages_without_listing as load_pages_without_listing
+    from clustex.evaluation.catalogue import (
+        load_pages_without_listing as load_pages_without_listing,
+    )
     from clustex.evaluation.catalogue import load_real_pages as load_real_pages
     from clustex.evaluation.comparison import compare as compare
     from clustex.evaluation.examples import Example as Example

@@ -31,7 +31,9 @@ def imported_layers(file):
 
 def test_no_modules_import_each_other():
     imports = {
-        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): set(imported_modules(file))
+        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): set(
+            imported_modules(file)
+        )
         for file in PACKAGE.rglob("*.py")
     }
     assert "clustex.extraction.result" in imports["clustex.extraction.wrapper"]

@@ -35,15 +35,30 @@ class AutoClass(ClusterMixin, BaseEstimator):
     """A Bayesian mixture of independent attributes, scored as AutoClass C scores it.
 
     A column with two values is a yes/no attribute, other numbers are normal, and a DataFrame's
-    text or categories are multinomial. A value may be missing. Constant columns are ignored. The
-    class count is chosen unless `n_clusters` fixes it. The search makes at most `max_tries` runs of
-    EM, each of at most `max_iter` cycles.
+    text or categories are multinomial. A value may be missing. Constant columns are ignored.
 
-    Fitting sets `labels_` (0 is the largest class), `n_clusters_`, `weights_`, `probabilities_`
-    (classes by columns; NaN for a column that is not 0 or 1), `score_` (the Cheeseman-Stutz log
-    marginal likelihood), `scores_` (the best score at each class count tried), `converged_` and
-    `n_iter_` (cycles in all).
+    Parameters
+    ----------
+    n_clusters : int, optional
+        The number of classes. By default the search chooses it.
+    max_tries, max_iter : int
+        The most runs of EM, and the most cycles in each.
+    random_state : int or None
 
+    Attributes
+    ----------
+    labels_ : array
+        Each row's class; 0 is the largest.
+    n_clusters_, weights_ : int, array
+    probabilities_ : array
+        Classes by columns; NaN for a column that is not 0 or 1.
+    score_, scores_ : float, dict
+        The Cheeseman-Stutz log marginal likelihood, and its best at each class count tried.
+    converged_, n_iter_ : bool, int
+        The latter counts the cycles of all runs.
+
+    Examples
+    --------
     >>> AutoClass().fit([[1, 1, 0, 0]] * 9 + [[0, 0, 1, 1]] * 6).n_clusters_
     2
     """

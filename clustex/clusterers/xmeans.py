@@ -14,16 +14,30 @@ _MAX_STEPS = 100
 
 
 class XMeans(ClusterMixin, BaseEstimator):
-    """k-means that chooses its cluster count, from `min_clusters` up to `max_clusters`, if given.
+    """k-means that chooses its cluster count.
 
-    Duplicate rows have no variance and so an infinite BIC. `variance_floor` prevents that: it is
-    the least variance that a model may claim, as a share of the data's own. Raise it to keep
-    near-duplicates together. On yes/no features BIC rises with almost every split, so nearly each
-    distinct row that repeats becomes a cluster.
+    On yes/no features BIC rises with almost every split, so nearly each distinct row that repeats
+    becomes a cluster.
 
-    Fitting sets `labels_` (0 is the largest cluster), `cluster_centers_`, `n_clusters_`, `bic_`,
-    and `scores_`, the BIC at each count visited.
+    Parameters
+    ----------
+    min_clusters : int
+    max_clusters : int, optional
+    variance_floor : float
+        The least variance that a model may claim, as a share of the data's own. Without it,
+        duplicate rows would have an infinite BIC. Raise it to keep near-duplicates together.
+    random_state : int or None
 
+    Attributes
+    ----------
+    labels_ : array
+        Each row's cluster; 0 is the largest.
+    cluster_centers_, n_clusters_ : array, int
+    bic_, scores_ : float, dict
+        The BIC, and that at each count visited.
+
+    Examples
+    --------
     >>> XMeans().fit_predict([[0], [0.1], [0.2], [0.1], [9], [9.1], [9.2]]).tolist()
     [0, 0, 0, 0, 1, 1, 1]
     """

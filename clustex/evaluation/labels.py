@@ -36,13 +36,25 @@ class Record:
 
 @dataclass(repr=False)
 class Labels:
-    """A page's ground truth. `kind` says whether `labeller` is a person ("hand") or a model."""
+    """A page's ground truth. Get one from `Labels.load`, or from the `label` widget.
+
+    Attributes
+    ----------
+    fields : list of str
+    records : list of Record
+    labeller : str
+        Who made the labels. Reports show it.
+    kind : {"hand", "model", "unknown"}
+        Whether that is a person or a model.
+    page : str
+        The page's file name, for the reader.
+    """
 
     fields: list[str]
     records: list[Record]
     labeller: str = ""
     kind: Literal["hand", "model", "unknown"] = "unknown"
-    page: str = ""  # the page's file name, for the reader
+    page: str = ""
 
     @property
     def credit(self) -> str:
@@ -59,7 +71,22 @@ class Labels:
 
     @classmethod
     def load(cls, source: LabelSource) -> "Labels":
-        """Labels from a label file (.json), a CSV file of expected records, or a DataFrame."""
+        """Read labels.
+
+        Parameters
+        ----------
+        source : path or DataFrame
+            A label file (.json), or the expected records as a CSV file or a table.
+
+        Returns
+        -------
+        Labels
+
+        Examples
+        --------
+        >>> Labels.load(pd.DataFrame({"tree": ["Oak", "Elm"]}))
+        <Labels: 2 records of tree; labelled by an unnamed labeller>
+        """
         if isinstance(source, Labels):
             return source
         if isinstance(source, pd.DataFrame):
@@ -77,7 +104,13 @@ class Labels:
         return _from_json(content, str(source))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a label file. One that is already there is replaced whole or not at all."""
+        """Write a label file. One that is already there is replaced whole or not at all.
+
+        Parameters
+        ----------
+        path : path
+            It must end in .json.
+        """
         path = Path(path)
         if path.suffix.lower() != ".json":
             raise ClusTexError(f"a label file's name must end in .json, unlike {path}")

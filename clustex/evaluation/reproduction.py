@@ -12,11 +12,21 @@ from clustex.evaluation.runs import METHODS
 
 
 def reproduce(folder: str | os.PathLike[str] | None = None) -> pd.DataFrame:
-    """Whole-record scores on the seven reconstructions, or on a folder of labelled pages.
+    """Run the thesis's evaluation again, with both methods.
 
-    There is a row for each page and run. "printed" and "recomputed" (from the thesis's counts)
-    are about its original pages. "automatic" and "hinted" are the thesis's method run here,
-    and "default" is the default method. `source` says which page was scored, by whose labels.
+    Parameters
+    ----------
+    folder : path, optional
+        Your own pages, each NAME.html with its labels in NAME.json or NAME.csv. By default the
+        seven reconstructions, which are model-labelled.
+
+    Returns
+    -------
+    DataFrame
+        Strict whole-record scores for each `page` and `run`. "printed" and "recomputed" (from the
+        thesis's counts) are about its original pages. "automatic" and "hinted" are the thesis's
+        method run here, and "default" is the default method. `source` says which page was scored,
+        by whose labels.
     """
     examples = load_examples(folder)
     names = [example.name for example in examples]

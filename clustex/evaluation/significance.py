@@ -14,10 +14,24 @@ ALPHA = 0.05
 
 
 def summarise(scores: pd.DataFrame) -> pd.DataFrame:
-    """A row a run: each measure's mean over pages, and the mean seconds a page.
+    """Each run's mean scores, with their margins. To tell whether two differ, use `differences`.
 
-    A `_margin` is half the width of the mean's 95% interval over sites, and NaN for one site.
-    Seeds are averaged first. To tell whether two runs differ, use `differences`.
+    Parameters
+    ----------
+    scores : DataFrame
+        What `compare` gave. Seeds are averaged first.
+
+    Returns
+    -------
+    DataFrame
+        A row a run: each measure's mean over pages, and the mean `seconds` a page. A `_margin` is
+        half the width of the mean's 95% interval over sites, and NaN for one site.
+
+    Examples
+    --------
+    >>> scores = {"run": "a", "page": ["x", "y"], "seed": 0, "record_f1": [0.5, 1], "seconds": 1}
+    >>> summarise(pd.DataFrame(scores))["record_f1"].to_dict()
+    {'a': 0.75}
     """
     measures = [measure for measure in MEASURES if measure in scores]
     rows: dict[Hashable, dict[str, float]] = {}
@@ -52,6 +66,12 @@ def differences(
         95% interval from `low` to `high`, and `p`. Bonferroni's correction applies to both, so an
         interval excludes 0 just when p is under 0.05. `p_alone` is uncorrected. `wins` and
         `losses` count sites.
+
+    Examples
+    --------
+    >>> scores = {"run": list("aabb"), "page": list("xyxy"), "record_f1": [0.25, 0.5, 1, 0.75]}
+    >>> differences(pd.DataFrame(scores), against="a")["difference"].to_dict()
+    {('b', 'a'): 0.5}
     """
     check_measure(measure, scores)
     wide = _by_page(scores, [measure])[measure].unstack("run")

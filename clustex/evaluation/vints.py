@@ -19,9 +19,17 @@ _ADDRESS = re.compile(r"[/?=&]|.\.(?:gif|jpe?g|html?)\b")
 
 
 def load_vints(folder: Folder = None) -> list[Example]:
-    """199 pages, each record with one field, `text`. Score a table on them with `overlap_f1`.
+    """The 199 pages of search results in the ViNTs test beds, with their published labels.
 
-    `folder` holds zhao1.zip and zhao2.zip, or they are downloaded once.
+    Parameters
+    ----------
+    folder : path, optional
+        Holds zhao1.zip and zhao2.zip. Without it, they are downloaded once into the cache.
+
+    Returns
+    -------
+    list of Example
+        Each record has one field, `text`. Score a table on them with `overlap_f1`.
     """
     examples = []
     for bed in (1, 2):
@@ -41,6 +49,17 @@ def overlap_f1(table: pd.DataFrame, labels: Labels) -> float:
     These labels are often only the start of a record, mixed with link addresses, so `evaluate`
     would fail rows that are right.
 
+    Parameters
+    ----------
+    table : DataFrame
+    labels : Labels
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> labels = Labels.load(pd.DataFrame({"text": ["Red oak http://a.example", "Tall elm tree"]}))
     >>> overlap_f1(pd.DataFrame([["Red oak", "4 m"], ["Tall ash", "5 m"]]), labels)
     0.5

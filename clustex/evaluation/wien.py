@@ -20,11 +20,19 @@ _ENCODING = "cp1252"
 
 
 def load_wien(folder: Folder = None) -> list[Example]:
-    """The 178 labelled listings of 18 sites. `folder` holds wien.tar.gz, or it is downloaded once.
+    """Kushmerick's 178 listings of 18 sites, with his labels.
 
-    The fields have no names, so they are numbered. One that lies inside a tag, as a link's address
-    does, ends in `_url` and is not scored. Where items stand under headings, each item is a record
-    whose first field is its heading.
+    Parameters
+    ----------
+    folder : path, optional
+        Holds wien.tar.gz. Without it, that is downloaded once into the cache.
+
+    Returns
+    -------
+    list of Example
+        The fields have no names, so they are numbered. One that lies inside a tag, as a link's
+        address does, ends in `_url` and is not scored. Where items stand under headings, each item
+        is a record whose first field is its heading.
     """
     with tarfile.open(fetch_published("wien.tar.gz", folder)) as archive:
         files = {

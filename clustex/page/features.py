@@ -19,8 +19,13 @@ from clustex.page.tree import Page
 class Batched:
     """A feature that is computed for all of a page's tokens at once, as a model likes it.
 
-    `function` takes the list of tokens, and returns a list or array with an entry for each.
+    Parameters
+    ----------
+    function : callable
+        Takes the list of tokens, and returns a list or array with an entry for each.
 
+    Examples
+    --------
     >>> from clustex import parse
     >>> count = Batched(lambda tokens: [tokens.count(token) for token in tokens])
     >>> feature_matrix(parse(html="<p>a<p>b<p>a"), {"count": count})["count"].tolist()
@@ -39,12 +44,24 @@ _words = re.compile(r"\w+|[^\w\s]").findall
 
 
 def feature_matrix(page: Page, features: Features = "generic") -> pd.DataFrame:
-    """A row a token and a column a feature. See `select_features` for `features`.
+    """The features of a page's tokens.
 
-    What a feature returns decides its column: 0 or 1 for a bool or a match, a float for a number,
-    a category for text, and the floats `name[0]`, `name[1]`, ... for a vector. None is "no" for
-    the first kind, and a missing value for the others.
+    Parameters
+    ----------
+    page : Page
+    features : str, dict or list of both
+        Applied in order: the name of a set or of a built-in feature, such a name after a minus
+        sign to drop it, or {name: function, regular expression or word list}.
 
+    Returns
+    -------
+    DataFrame
+        A row a token. What a feature returns decides its column: 0 or 1 for a bool or a match, a
+        float for a number, a category for text, and the floats `name[0]`, `name[1]`, ... for a
+        vector. None is "no" for the first kind, and a missing value for the others.
+
+    Examples
+    --------
     >>> from clustex import parse
     >>> mine = {"oak": "Oak", "size": len, "first": lambda t: t[0], "v": lambda t: [1, len(t)]}
     >>> feature_matrix(parse(html="<p>Oak<p>Birch"), mine).to_dict("list")
@@ -115,10 +132,7 @@ def _finite(name: str, numbers: np.ndarray) -> np.ndarray:
 
 
 def select_features(features: Features) -> dict[str, Test | Batched]:
-    """Features by name, from parts that are applied in order.
-
-    A part is the name of a set or of a built-in feature, such a name after a minus sign to drop
-    it, or a dict of new features.
+    """Features by name, from the parts that `feature_matrix` takes.
 
     >>> list(select_features(["phones", "-generic", "-is_price", {"is_new": "(?i)new"}]))
     ['is_manufacturer', 'is_phone_model', 'is_new']

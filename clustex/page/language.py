@@ -18,7 +18,17 @@ _LONGEST = 64  # word pieces; the start of a long text says what kind of text it
 
 
 def part_of_speech(text: str) -> str:
-    """The commonest Penn Treebank tag among the text's words, by TextBlob's lexicon and rules."""
+    """The commonest Penn Treebank tag among the text's words, by TextBlob's lexicon and rules.
+
+    Parameters
+    ----------
+    text : str
+
+    Returns
+    -------
+    str
+        Such as "NNP", or "SYM" if there is no word.
+    """
     tags = [tag for word, tag in _library("textblob.en").tag(text) if any(map(str.isalnum, word))]
     return Counter(tags).most_common(1)[0][0] if tags else "SYM"
 
@@ -34,6 +44,11 @@ def embedding(dimensions: int | None = 4, model: str = MINILM) -> Batched:
     model : str
         A model on the Hugging Face hub, or a folder, with `tokenizer.json` and
         `onnx/model_quantized.onnx`. The default is downloaded once, and takes 23 MB.
+
+    Returns
+    -------
+    Batched
+        Give it as `features=["generic", {"meaning": embedding()}]`.
     """
     if dimensions is not None and (not isinstance(dimensions, int) or dimensions < 1):
         raise ClusTexError(f"dimensions must be a positive integer or None, not {dimensions!r}")

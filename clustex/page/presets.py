@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from clustex.page.patterns import CURRENCY, MONTH
+from clustex.page.patterns import MAIN_CODES, MAIN_SIGNS, MONTH
 from clustex.page.tree import HEADINGS, Node
 
 
@@ -65,7 +65,9 @@ _is_date = _start(
     rf"|\w{{1,2}}(?:st|nd|rd|th|\.)?[- ]{_MONTH}(?:,?[- ]\d|$)|{_MONTH} \d{{1,2}}(?!\d))"
 )
 _is_time = _start(r"(?i)\d{1,2}(?::\d\d| ?[ap]\.?m\b)")
-_is_price = _has(rf"{CURRENCY} ?\d|\d ?{CURRENCY}")
+_is_price = _has(
+    rf"(?:[{MAIN_SIGNS}]|\b(?:{MAIN_CODES})) ?\d|\d ?(?:[{MAIN_SIGNS}]|(?:{MAIN_CODES})\b)"
+)
 _is_number = _whole(r"[-+(]?\d[\d.,]*[%)]?")
 _is_telephone = _whole(r"(?:[-+(). /]{0,3}\d){7,15}")
 

@@ -46,9 +46,18 @@ parse_document = partial(turbohtml.parse, positions=False, allow_declarative_sha
 
 
 class Page(Tree):
-    """A parsed page. A token is the text between two tags, with white space collapsed.
+    """A page as `parse` gives it. A token is the text between two tags.
 
     In preformatted text a line's end counts as a `<br>`.
+
+    Attributes
+    ----------
+    texts : list of str
+        The tokens, with white space collapsed.
+    tokens, root : list of Node, Node
+        Each token's place in the tree, and the tree.
+    html, name, url : str
+        The markup, the file or address for messages, and what links are resolved against.
     """
 
     @collector_paused()
@@ -60,7 +69,7 @@ class Page(Tree):
         parsed: Document | None = None,
     ) -> None:
         self.html = html
-        self.name = name  # the file or address, for messages
+        self.name = name
         self.url = url
         self.document = parsed or parse_document(html)
         for shadow in self.document.select("template:is([shadowrootmode], [shadowroot])"):

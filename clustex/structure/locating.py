@@ -9,13 +9,14 @@ from functools import lru_cache
 from itertools import accumulate
 
 from clustex.errors import ClusTexError
+from clustex.page.patterns import BLANKS, SEPARATORS
 from clustex.page.tree import Page
 from clustex.template.records import Value
 
 Example = Mapping[str, str]
 # For each value of an example's record, the field of each of its characters, or "" for none.
 Labels = dict[Value, list[str]]
-_IGNORED = re.compile(r"[\s\u200b-\u200f\xad\ufeff;|·•–—:,/()\[\]-]|\.(?!\d)")
+_IGNORED = re.compile(rf"[{BLANKS}{SEPARATORS};]|\.(?!\d)")
 
 
 @lru_cache(maxsize=8192)

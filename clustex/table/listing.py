@@ -8,14 +8,20 @@ from clustex.page.tree import Page
 
 JOINER = "; "
 
-# (record, text, start, end): the text comes from the page's tokens start to end. It may be only
-# a part of them, and a link or image address has start == end.
-Value = tuple[int, str, int, int]
+Value = tuple[int, str, int, int]  # record, text, start, end
 
 
 @dataclass
 class Column:
-    """A field's values. A record may have none, or several."""
+    """A field's values. A record may have none, or several.
+
+    Parameters
+    ----------
+    name : str
+    values : list of (record, text, start, end)
+        The text is all or part of the page's tokens from `start` to `end`. A link's or an image's
+        address has `start == end`.
+    """
 
     name: str
     values: list[Value] = field(default_factory=list)
@@ -31,12 +37,28 @@ class Column:
 
 @dataclass
 class Listing:
-    """`size` records. `rule` says what repeats, and prints readably."""
+    """What a method finds on a page.
+
+    Parameters
+    ----------
+    size : int
+        The number of records.
+    columns : list of Column
+    rule : object
+        Says what repeats, and prints readably.
+    clusters : sequence of int
+        One a token.
+    refined : sequence of int, optional
+        The clusters after refinement. By default a token's column number, or -1.
+    page : Page, optional
+        Whose tokens these are, if not the visible page's.
+    notes : sequence of str
+    """
 
     size: int
     columns: list[Column]
     rule: Any
-    clusters: Sequence[int]  # one a token
-    refined: Sequence[int] | None = None  # by default a token's column number, or -1
-    page: Page | None = None  # whose tokens these are, if not the visible page's
+    clusters: Sequence[int]
+    refined: Sequence[int] | None = None
+    page: Page | None = None
     notes: Sequence[str] = ()

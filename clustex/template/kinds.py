@@ -3,10 +3,8 @@
 import re
 from functools import lru_cache
 
-CURRENCY = (
-    r"(?:[$€£¥＄￡￥₹₽₩₪₺₫฿₴₱¢円元원]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|Rp|kr|zł|Kč|руб)(?![A-Za-z]))"
-)
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+from clustex.page.patterns import CURRENCY, MONTH
+
 DATE = (
     r"(?:(?<!\d)\d{1,4}[-/.](?:\d\d?|[^\W\d]{3})[-/.]\d{1,4}(?!\d)"
     r"|\b\d\d?(?:\.|st|nd|rd|th)?\ [^\W\d]{3,}\.?,?\ (?:19|20)\d\d\b"
@@ -21,7 +19,7 @@ _KINDS = re.compile(
     |(?P<price>.{{0,12}}(?:{CURRENCY}\.?\ ?\d|\d[.,-]{{0,2}}\ ?{CURRENCY}))
     |(?P<percent>[-+−]?[\d.,]+\ ?%$)
     |(?P<phone>\+\d[\d()\ .-]{{7,}}$|\(?\d{{3}}[-.)\ ]+\d{{3}}[-.\ ]\d{{4}}$)
-    |(?P<date>.{{0,14}}(?:{DATE}|\d[年月]\d)|(?:\d\d?\.?\ {_MONTH}|{_MONTH}\ \d{{1,4}})$)
+    |(?P<date>.{{0,14}}(?:{DATE}|\d[年月]\d)|(?:\d\d?\.?\ {MONTH}|{MONTH}\ \d{{1,4}})$)
     |(?P<time>\d\d?:\d\d)
     |(?P<code>[A-Z]{{1,5}}[-\ .]?[A-Z]?\d[\w./-]*$|\d+[-/]\w[\w./-]*$)""",
     re.VERBOSE,

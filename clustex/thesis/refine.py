@@ -17,11 +17,26 @@ def default_tolerance(size: int) -> int:
 def refine(
     labels: Sequence[int], pattern: Pattern, tolerance: int | None = None
 ) -> tuple[list[int], list[int]]:
-    """The refined labels, and where each record starts.
+    """Relabel the windows that nearly match the pattern.
 
     Exact matches are taken first. Windows that fit in the gaps follow, nearest to the pattern
     first and then earliest, so no token is in two records.
 
+    Parameters
+    ----------
+    labels : sequence of int
+        Each token's cluster.
+    pattern : tuple of int
+    tolerance : int, optional
+        The most labels to change in a window. By default log2 of its size, rounded down.
+
+    Returns
+    -------
+    refined, starts : list of int
+        The new labels, and where each record starts.
+
+    Examples
+    --------
     >>> refine([3, 0, 1, 2, 0, 3, 2, 0, 1, 2], (0, 1, 2))
     ([3, 0, 1, 2, 0, 1, 2, 0, 1, 2], [1, 4, 7])
     """
