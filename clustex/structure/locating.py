@@ -15,7 +15,7 @@ from clustex.template.records import Value
 
 Example = Mapping[str, str]
 # For each value of an example's record, the field of each of its characters, or "" for none.
-Labels = dict[Value, list[str]]
+Owners = dict[Value, list[str]]
 _IGNORED = re.compile(rf"[{BLANKS}{SEPARATORS};]|\.(?!\d)")
 
 
@@ -29,8 +29,8 @@ def key(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
-def label(example: Example, values: Sequence[Value]) -> Labels:
-    """The values' labels. The longest fields choose first."""
+def find_owners(example: Example, values: Sequence[Value], fills: Mapping[str, int]) -> Owners:
+    """The longest fields choose first. `fills` counts the records that have each path of tags."""
     keys = [key(value.text) for value in values]
     text, edges = "".join(keys), list(accumulate(map(len, keys), initial=0))
     words = {
@@ -39,7 +39,7 @@ def label(example: Example, values: Sequence[Value]) -> Labels:
         for word in re.finditer(r"\b|$", value.text[:2000])
     }
     starts, owners = set(edges), [""] * len(text)
-    order = list(example)
+    order, most = list(example), max(fills.values())
     found: dict[str, int] = {}
 
     def merit(name: str, start: int, end: int) -> tuple[int, ...]:
@@ -52,14 +52,14 @@ def label(example: Example, values: Sequence[Value]) -> Labels:
             (start in words) + (end in words),
             whole,
             bisect_right(edges, start) - bisect_left(edges, end),
+            2 * fills[values[bisect_right(edges, start) - 1].path.tags] > most,
             -disorder,
         )
 
     for name in sorted(order, key=lambda name: -len(key(example[name]))):
         wanted = key(example[name])
-        places = (
-            [(m.start(), m.end()) for m in re.finditer(re.escape(wanted), text)] if wanted else []
-        )
+        matches = re.finditer(f"(?=({re.escape(wanted)}))", text) if wanted else ()
+        places = [match.span(1) for match in matches]
         spans = (
             [max(places, key=lambda span: merit(name, *span))]
             if places

@@ -1,9 +1,11 @@
 """Learning a template from examples: the same learner, with some values already assigned."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice
 from math import log
+from statistics import fmean
 
 from clustex.errors import ClusTexError
 from clustex.page.collector import collector_paused
@@ -12,16 +14,17 @@ from clustex.structure import choose
 from clustex.structure.clusters import Tokens
 from clustex.structure.cutting import Piece, cut_up, sample_of
 from clustex.structure.learn import find_records, is_list
-from clustex.structure.locating import Example, Labels, key, label, missing
+from clustex.structure.locating import Example, Owners, find_owners, key, missing
 from clustex.structure.merging import Group, find_fields, merged, slot_groups
 from clustex.structure.propose import Proposal, propose
 from clustex.structure.slots import learn_slots
 from clustex.structure.trimming import cuts_for
 from clustex.table.listing import Column
 from clustex.template import boundaries
-from clustex.template.applying import Reading
-from clustex.template.captions import candidates, caption_key, learn_captions
+from clustex.template.applying import Reading, read_values
+from clustex.template.captions import Captions, candidates, caption_key, learn_captions
 from clustex.template.cuts import Cut
+from clustex.template.exclusions import Exclusions
 from clustex.template.fields import (
     Aligned,
     Attribute,
@@ -45,6 +48,8 @@ _MOST_EXAMPLES = 30
 # The log odds that a proposal loses for each value outside its record, and for a larger record.
 _OUTSIDE = 2.0
 _LARGER = 2.0
+_ALIKE = 1.0
+_PURE = 1.0
 _Difference = tuple[str, str, str | None]  # a field, the example's value and the table's
 
 
@@ -115,6 +120,16 @@ class _Text:
         scores = [(*self.held(example, *spans[n]), -n) for n in near]
         return (-max(scores)[2], max(scores)[0]) if scores else None
 
+    def records_like(self, example: Example, spans: list[tuple[int, int]], holder: int) -> float:
+        """How many records have text at the paths where the example's values start."""
+        start, end = (self._offsets[edge] for edge in spans[holder])
+        found = (self.whole.find(key(value)[:25], start, end) for value in example.values())
+        tokens = self.page.tokens
+        paths = {tokens[bisect_right(self._offsets, at) - 1].path for at in found if 0 <= at < end}
+        sample = spans[:: len(spans) // 50 + 1]
+        shared = [len(paths.intersection([t.path for t in tokens[a:b]])) for a, b in sample]
+        return max(1, len(spans) * fmean([(own / (len(paths) or 1)) ** 2 for own in shared]))
+
 
 def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
     """The proposals with a record that holds the example, likeliest first."""
@@ -127,10 +142,15 @@ def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
     odds = choose.log_odds(choose.is_best, features)
     merits = {}
     for number, proposal in enumerate(proposals):
-        if best := text.best_of(example, [(own[0].start, own[-1].end) for own in proposal.records]):
+        spans = [(own[0].start, own[-1].end) for own in proposal.records]
+        if best := text.best_of(example, spans):
             record = proposal.records[best[0]]
             size = tokens.weight(record[0].start, record[-1].end)
-            merits[number] = odds[number] + _OUTSIDE * best[1] - _LARGER * log(size)
+            alike = text.records_like(example, spans, best[0])
+            merits[number] = (
+                odds[number] + _OUTSIDE * best[1] - _LARGER * log(size)
+                + _ALIKE * log(alike) + _PURE * log(alike / len(spans))
+            )  # fmt: skip
     yield from (proposals[number] for number in sorted(merits, key=lambda n: -merits[n]))
 
 
@@ -144,46 +164,42 @@ def _learn(
     if not places:
         return None
     template.landmarks = landmarks_of(page, records, skipped)
-    labels: Labels = {}
+    fills = Counter(chain(*({value.path.tags for value in own.values} for own in records[:200])))
+    owners: Owners = {}
     for number, example in places.items():
-        labels |= label(example, records[number].values)
-    _learn_values(template, records, labels, [records[number] for number in places])
+        owners |= find_owners(example, records[number].values, fills)
+    _learn_values(template, records, owners, [records[number] for number in places])
     template.slots = learn_slots(records, describe)
     aligned = template.align(records, headers, describe)
-    groups = _groups(aligned, labels, describe)
-    for name in dict.fromkeys(name for example in examples for name in example):
+    groups = _groups(aligned, owners, describe)
+    for name in dict.fromkeys(chain(*examples)):
         known = {number: example[name] for number, example in places.items() if name in example}
-        offers = chain(_texts(name, known, groups, aligned), _others(name, aligned))
+        slots = [slot for group in groups if name in group.labels for slot in group.slots]
+        offers = chain(_texts(name, known, slots, aligned), _others(name, aligned))
         if field := _best(offers, known, aligned):
             template.fields = [*template.fields, _unbracketed(field, known, aligned)]
+    if not template.texts:
+        return None
     for own in template.texts:
         own.fill = aligned.fill(cell[0] for cell in own.cells(aligned))
         several = len(values := aligned.values(own.slots)) > len({value.record for value in values})
         for slot in own.slots if several else ():
             template.slots[slot].repeated = True
-    if not template.texts:
-        return None
-    if aligned.overflowed:
-        aligned = template.align(records, headers, describe)
-    return Reading(template, aligned, skipped, template.titles)
+    template.exclusions = Exclusions()
+    return read_values(template, records, skipped, headers, describe)
 
 
 def _learn_values(
-    template: Template, records: list[Record], labels: Labels, taught: list[Record]
+    template: Template, records: list[Record], owners: Owners, taught: list[Record]
 ) -> None:
     """Captions and joins as usual, except where an example says otherwise."""
-    template.captions = captions = learn_captions(records)
-    for record in taught:
-        for value, own in zip(record.values, candidates(record.values), strict=True):
-            if own and labels[value][0]:
-                captions.texts = [text for text in captions.texts if text != caption_key(own[1])]
-                captions.places = [place for place in captions.places if place != own[0]]
-    captions.attach(records)
-    for value in labels:  # a caption may have left its start
-        labels[value] = labels[value][-len(key(value.text)) :]
+    template.captions = _captions(records, owners, taught)
+    template.captions.attach(records)
+    for value in owners:  # a caption may have left its start
+        owners[value] = owners[value][-len(key(value.text)) :]
     told: dict[str, bool] = {}
     for sort, pairs in boundaries.boundaries(taught).items():
-        sides = [(labels[left][-1], labels[right][0]) for left, right in pairs]
+        sides = [(owners[left][-1], owners[right][0]) for left, right in pairs]
         if any(map(any, sides)):
             told[boundaries.name_of(sort)] = all(left == right for left, right in sides)
     template.joins = told
@@ -192,38 +208,54 @@ def _learn_values(
     }
 
 
-def _groups(aligned: Aligned, labels: Labels, describe: Describer) -> list[Group]:
+def _captions(records: list[Record], owners: Owners, taught: list[Record]) -> Captions:
+    """Without those that an example has as data, nor others in their place."""
+    captions = learn_captions(records)
+    confirmed, denied = set(), set()
+    for record in taught:
+        for value, own in zip(record.values, candidates(record.values), strict=True):
+            if own and not owners[value][0]:
+                confirmed |= {own[0], caption_key(own[1])}
+            elif own:
+                denied |= {own[0], caption_key(own[1])}
+            elif owners[value][0]:
+                denied.add(f"prefix {value.path.tags}")
+    doubted = denied - confirmed
+    found = (own for record in records for own in candidates(record.values) if own)
+    denied |= {caption_key(own[1]) for own in found if own[0] in doubted} - confirmed
+    return Captions(
+        [text for text in captions.texts if text not in denied],
+        [place for place in captions.places if place not in denied],
+    )
+
+
+def _groups(aligned: Aligned, owners: Owners, describe: Describer) -> list[Group]:
+    """The slots, merged into fields. Each is labelled with those of the examples that it holds."""
     groups = slot_groups(aligned.filled)
     firsts: dict[frozenset[str], Group] = {}
     for group in groups:
-        parts = (
-            part for value in group.values for part in value.parts or (value,) if part in labels
-        )
-        names = frozenset(name for part in parts for name in labels[part])
+        parts = (part for value in group.values for part in value.parts or (value,))
+        names = frozenset(name for part in parts for name in owners.get(part, ()))
         group.labels = names - {""} or names
-    for group in groups:
         if group.labels - {""}:
             firsts.setdefault(group.labels, group)
     told = [(firsts[group.labels], group) for group in groups if group.labels in firsts]
     return find_fields(merged(groups, told, chained=True), len(aligned.records), describe)
 
 
-def _texts(
-    name: str, known: dict[int, str], groups: list[Group], aligned: Aligned
-) -> Iterator[Field]:
-    """The ways to get a field from the slots that the examples have it in."""
-    if not (own := [group for group in groups if name in group.labels]):
+def _texts(name: str, known: dict[int, str], slots: list[int], aligned: Aligned) -> Iterator[Field]:
+    """The ways to get a field from its slots."""
+    if not slots:
         return
-    slots = [slot for group in own for slot in group.slots]
     whole = Group(slots, aligned.values(slots))
     listed = is_list(whole)
     cells = text_cells(whole.values, listed, aligned.page)
     sample = sample_of([cell[1] for cell in cells])
+    yield Text(name, slots, [], listed)
     yield from (
         Text(name, slots, piece.cuts, listed)
         for piece in cut_up([Piece(whole, sample, done=listed)])
     )
-    yield Text(name, slots, [], listed)
     texts = {cell[0]: cell[1] for cell in text_cells(whole.values, False, aligned.page)}
     pairs = [(texts[number], wanted) for number, wanted in known.items() if number in texts]
     if pairs and (cuts := cuts_for(pairs, sample_of(list(texts.values())))):

@@ -9,7 +9,7 @@ from statistics import fmean
 from clustex.errors import ClusTexError
 from clustex.page.collector import collector_paused
 from clustex.page.embedded import embedded, part_of
-from clustex.page.tree import Page
+from clustex.page.tree import Node, Page
 from clustex.table.listing import Column, Listing
 from clustex.template.alignment import block_of
 from clustex.template.fields import Aligned, Text
@@ -17,7 +17,7 @@ from clustex.template.headers import titles_of
 from clustex.template.kinds import WORDY, has_digit, kind, wording
 from clustex.template.landmarks import record_checksum
 from clustex.template.membership import marks_of, outline_of, sift
-from clustex.template.records import Record, Value
+from clustex.template.records import Record, Value, link_up
 from clustex.template.selector import WHOLE_PAGE, Nodes
 from clustex.template.sites import Sites
 from clustex.template.template import Template
@@ -148,9 +148,28 @@ def read_selected(
     if not records:
         return None
     template.make_values(records)
-    return Reading(
-        template, template.align(records, headers, describe), skipped, titles_of(headers, page)
-    )
+    return read_values(template, records, skipped, headers, describe)
+
+
+def read_values(
+    template: Template,
+    records: list[Record],
+    skipped: list[Record],
+    headers: list[Node],
+    describe: Describer,
+) -> Reading | None:
+    """Align the records' values, and leave out the rows that the template excludes."""
+    aligned = template.align(records, headers, describe)
+    if template.exclusions and (gone := template.exclusions.found_in(aligned, template.fields)):
+        skipped = [*skipped, *(records[number] for number in sorted(gone))]
+        if not (records := [own for number, own in enumerate(records) if number not in gone]):
+            return None
+        link_up(records)
+        for value in chain(*(record.values for record in records)):
+            for part in value.parts or ():
+                part.record = value.record
+        aligned = template.align(records, headers, describe)
+    return Reading(template, aligned, skipped, titles_of(headers, describe.page))
 
 
 @collector_paused()

@@ -9,6 +9,7 @@ from clustex.page.tree import Node, Page
 from clustex.template import boundaries, fixed_width
 from clustex.template.alignment import Slot, align
 from clustex.template.captions import Captions
+from clustex.template.exclusions import Exclusions
 from clustex.template.fields import Aligned, Field, Link, Loose, Media, Text
 from clustex.template.headers import header_rows, renumbering, table_of, title_key, titles_of
 from clustex.template.landmarks import Landmarks, value_checksum
@@ -37,6 +38,7 @@ class Template(Struct, omit_defaults=True, forbid_unknown_fields=True):
     slots: list[Slot] = []
     nesting: Nesting | None = None  # of the slots, in a converted wrapper for whole pages
     fields: list[Field] = []
+    exclusions: Exclusions | None = None
     landmarks: Landmarks = field(default_factory=Landmarks)
 
     def read(self, selected: list[Nodes], page: Page) -> tuple[list[Record], list[Node]]:
