@@ -1,7 +1,9 @@
 """Every notebook runs from a clean kernel, and gives what was committed."""
 
+import json
 import re
 import runpy
+import sys
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,7 @@ from clustex.cli import main
 ROOT = Path(__file__).resolve().parents[1]
 RUNNER = runpy.run_path(str(ROOT / "experiments" / "run_notebooks.py"))
 INDEX = ROOT / "notebooks" / "README.md"
+GUIDES = [INDEX, INDEX.with_name("syllabus.md"), INDEX.parent / "assignment" / "README.md"]
 NOTEBOOKS = RUNNER["every_notebook"]()
 LESSONS = [path for path in NOTEBOOKS if path.parent.name == "lessons"]
 MAY_VARY = {"timings", "widgets"}
@@ -35,17 +38,44 @@ WRONG = {
     "2.2": r"r'[A-Z]{2,3} \d{1,3}'",
     "2.3": "lambda token: 'i' in token.after",
     "3.1": "0.8",
-    "3.2": "lambda scores: max(scores, key=scores.get)",
+    "3.2": "lambda a, w, c: np.array([membership(row, np.ones(len(w)), c) for row in a])",
+    "3.3": "lambda a, m: (m.mean(axis=0), m.T @ a / m.sum(axis=0)[:, None])",
+    "3.4": "lambda answers, memberships, cycles: memberships",
+    "3.5": "lambda scores: max(scores, key=scores.get)",
     "4.1": "(0, 1, 2)",
-    "4.2": "lambda window, pattern: sum(a != b for a, b in zip(window, pattern)) <= 1",
-    "4.3": "{'tolerance': 2}",
+    "4.2": "lambda labels, size: {w: 1 for w in windows(labels, size) if is_valid(w)}",
+    "4.3": "lambda labels: count_windows(labels, 3).most_common(1)[0][0]",
+    "4.4": "lambda window, pattern: sum(a != b for a, b in zip(window, pattern)) <= 1",
+    "4.5": "{'tolerance': 2}",
     "5.1": "lambda te, ce, tc: (ce / te, ce / tc, (ce / te + ce / tc) / 2)",
     "5.2": "0.6",
     "5.3": "'c'",
-    "6.1": "['generic', {'is_away': lambda token: token.node.parent.rank == 2}]",
+    "6.1": "['generic', {'is_away': lambda token: token.startswith('D')}]",
     "6.2": "[1, 1]",
+    "6.3": "lambda a, b: [[abs(i - j) for j in range(len(b) + 1)] for i in range(len(a) + 1)]",
+    "6.4": "lambda a, b: [at if at < len(a) else None for at in range(len(b))]",
     "7.1": "lambda title: title.lower().split()[1]",
     "7.2": "[0.6, 1]",
+    "7.3": """lambda titles, limit: (
+        lambda counts: {
+            (a, b)
+            for b in range(len(titles))
+            for a in range(b)
+            if any(counts[word] <= limit for word in titles[a] & titles[b])
+        }
+    )(__import__("collections").Counter(word for title in titles for word in title))""",
+    "8.1": "'<b>'",
+    "8.2": "['</H2>', '</TABLE>']",
+    "8.3": "10",
+    "9.1": "lambda tags: ['O' if tag == 'other' else f'I-{tag}' for tag in tags]",
+    "9.2": "['title', 'venue']",
+    "9.3": "lambda words, at: '“' in words[:at] and '”' in words[at:]",
+    "10.1": "lambda sites, count: [place % count for place in range(len(sites))]",
+    "10.2": "20 * 0.05",
+    "10.3": "'a'",
+    "11.1": "5",
+    "11.2": "lambda value, text: value in text",
+    "11.3": "lambda values, text: all(value in text for value in values)",
 }
 
 
@@ -150,9 +180,9 @@ def test_committed_outputs_are_clean(path):
     assert list(faults(notebook)) == []
 
 
-@each([*NOTEBOOKS, INDEX])
+@each([*NOTEBOOKS, *GUIDES])
 def test_links_lead_to_files_of_the_project(path):
-    if path == INDEX:
+    if path in GUIDES:
         texts = [path.read_text("utf-8")]
     else:
         texts = [cell.source for cell in read(path).cells if cell.cell_type == "markdown"]
@@ -162,8 +192,24 @@ def test_links_lead_to_files_of_the_project(path):
 
 def test_the_index_lists_every_notebook():
     listed = {INDEX.parent / link for link in links(INDEX.read_text("utf-8"))}
-    assert len(LESSONS) == 7
+    assert len(LESSONS) == 11
     assert set(NOTEBOOKS) - listed == set()
+
+
+def test_the_syllabus_has_every_lesson_in_order():
+    listed = [INDEX.parent / link for link in links(GUIDES[1].read_text("utf-8"))]
+    assert [path for path in listed if path.suffix == ".ipynb"] == LESSONS
+
+
+def test_without_the_extra_the_language_model_gives_stored_replies_and_says_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    module = runpy.run_path(str(LESSONS[0].with_name("language_model.py")))
+    model = module["LanguageModel"](live=True)
+    stored = json.loads(module["STORED"].read_text("utf-8").splitlines()[0])
+    assert re.search("not installed.*stored replies", repr(model))
+    assert model.reply(*stored["turns"]).text == stored["reply"]["text"]
+    with pytest.raises(LookupError, match="no reply to this is stored"):
+        model.reply("Something new")
 
 
 @each(NOTEBOOKS)
@@ -193,7 +239,8 @@ def test_checks_tell_solutions_from_mistakes_and_blanks(path, rerun):
     assert answers
     for number, cells in answers.items():
         assert shown(cells["blank"]) == [f"Exercise {number}: no answer yet."]
-        assert shown(cells["solved"]) == [f"Exercise {number}: right."]
+        (verdict,) = shown(cells["solved"])
+        assert verdict.startswith(f"Exercise {number}: right.")
         (verdict,) = shown(cells["wrong"])
         assert verdict.startswith(f"Exercise {number}: not yet: ")
         assert "raised" not in verdict

@@ -1,22 +1,19 @@
-"""The lessons' drawings and exercise checks. The checks, at the end, give answers away."""
+"""The lessons' drawings."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
-from math import isclose
-from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from bs4 import Tag
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
+from sklearn.naive_bayes import BernoulliNB
 
-import clustex
 from clustex.notebook.plots import COLOURS
-from clustex.page.features import feature_matrix
 
 pd.options.display.precision = 3
 pyplot.rcParams.update({"figure.dpi": 90, "axes.spines.top": False, "axes.spines.right": False})
@@ -32,11 +29,16 @@ _PLAIN, _WRONG = "#F0F0F0", "#FF9C9C"
 _TINTS = [to_rgba(COLOURS[place], 0.35) for place in (0, 1, 2, 3, 7, 5, 4, 6)]  # blues apart
 
 
-def draw_tokens(texts: Iterable[str], labels: Iterable[Any] | None = None, title: str = "") -> None:
-    """A box a token, in reading order, coloured by its label. A missing label is grey."""
+def draw_tokens(
+    texts: Iterable[str],
+    labels: Iterable[Any] | None = None,
+    title: str = "",
+    kinds: Sequence[Any] = (),
+) -> None:
+    """A box a token, coloured by its label, or grey without. `kinds` fixes the colours' order."""
     texts = [text if len(text) <= 34 else text[:33] + "…" for text in texts]
     labels = [None] * len(texts) if labels is None else list(labels)
-    kinds = list(dict.fromkeys(label for label in labels if not pd.isna(label)))
+    kinds = kinds or list(dict.fromkeys(label for label in labels if not pd.isna(label)))
     numbered = not any(isinstance(kind, str) for kind in kinds)
     tints = {kind: _tint(kind if numbered else place) for place, kind in enumerate(kinds)}
     places, x, y = [], 0, 0
@@ -56,8 +58,14 @@ def draw_tokens(texts: Iterable[str], labels: Iterable[Any] | None = None, title
         x += len(name) + 5
 
 
-def draw_table(records: Any, truth: Iterable[Sequence[Any]] | None = None, title: str = "") -> None:
-    """Records with a colour a column. Given the `truth`, values outside their column are red."""
+def draw_table(
+    records: Any, truth: Iterable[Sequence[Any]] | None = None, title: str = "", wrong: Any = None
+) -> None:
+    """Records with a colour a column, or with errors in red.
+
+    Errors are the values that are not in their column of the `truth`, or the cells that the
+    array `wrong` marks.
+    """
     rows = pd.DataFrame(records).fillna("").to_numpy().tolist()
     columns = list(zip(*rows, strict=True))
     fields = [{value or "" for value in field} for field in zip(*(truth or []), strict=True)]
@@ -69,6 +77,8 @@ def draw_table(records: Any, truth: Iterable[Sequence[Any]] | None = None, title
             colour: Any = _tint(number)
             if fields:
                 colour = _PLAIN if number < len(fields) and text in fields[number] else _WRONG
+            elif wrong is not None:
+                colour = _WRONG if wrong[y, number] else _PLAIN
             _box(ax, x, y, text, colour, width)
         x += width + 0.4
 
@@ -118,14 +128,30 @@ def draw_labels(
             ax.add_patch(Rectangle(corner, 3.4 * len(span) - 0.1, 0.94, fill=False, linewidth=1.4))
 
 
-def draw_matrix(table: pd.DataFrame, digits: int = 0, title: str = "") -> None:
-    """Numbers from 0 to 1, the darker the larger."""
+def draw_cycles(matrix: pd.DataFrame, classes: int, cycles: int, shown: slice) -> None:
+    """How some tokens come to belong to their classes, as EM runs from a random start."""
+    answers = matrix.to_numpy()
+    history = [np.random.default_rng(0).dirichlet([1] * classes, len(matrix))]
+    # Each token is an example of every class, weighted by its membership.
+    examples = answers.repeat(classes, axis=0), [*range(classes)] * len(matrix)
+    for _ in range(cycles):
+        model = BernoulliNB(alpha=0.5).fit(*examples, history[-1].ravel())
+        history.append(model.predict_proba(answers))
+    final = history[-1].argmax(axis=1)
+    shares = np.array(history)[:, range(len(matrix)), final].T
+    names = [f"{text} (class {label})" for text, label in zip(matrix.index, final, strict=True)]
+    title = "membership in the class that it ends in, after each cycle"
+    draw_matrix(pd.DataFrame(shares, names)[shown], 2, title)
+
+
+def draw_matrix(table: pd.DataFrame, digits: int = 0, title: str = "", top: float = 1) -> None:
+    """Numbers from 0 to `top`, the darker the larger."""
     height, width = table.shape
     ax = _canvas(width * (4 + digits * 1.5), height)
     ax.set_axis_on()
     crowded = max(len(str(name)) for name in table.columns) > 3 + 1.5 * digits
     slant: dict[str, Any] = {"rotation": 35, "ha": "left"} if crowded else {}
-    ax.imshow(table.to_numpy(float), cmap="Blues", vmin=0, vmax=1.25, aspect="auto")
+    ax.imshow(table.to_numpy(float), cmap="Blues", vmin=0, vmax=1.25 * top, aspect="auto")
     ax.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5))
     ax.set_xticks(range(width), map(str, table.columns), size=9, **slant)
     ax.set_yticks(range(height), map(str, table.index), size=9)
@@ -134,7 +160,7 @@ def draw_matrix(table: pd.DataFrame, digits: int = 0, title: str = "") -> None:
     ax.set_xlabel(title, size=9)
     for y, row in enumerate(table.to_numpy(float)):
         for x, value in enumerate(row):
-            colour = "white" if value > 0.7 else "black"
+            colour = "white" if value > 0.7 * top else "black"
             ax.text(x, y, f"{value:.{digits}f}", ha="center", color=colour, **_FONT)
 
 
@@ -159,166 +185,3 @@ def _box(ax: Axes, x: float, y: float, text: str, colour: Any, width: float = 0)
 
 def _tint(number: int) -> tuple[float, float, float, float]:
     return _TINTS[number % len(_TINTS)]
-
-
-def check(exercise: str, answer: Any) -> None:
-    """Say whether an answer is right, and if not, why. `...` is no answer yet. Never raises."""
-    try:
-        if exercise not in _CHECKS:
-            raise _WrongError("there is no such exercise; write its number as in '1.1'")
-        _CHECKS[exercise](_given(answer))
-        verdict = "right."
-    except _UnansweredError:
-        verdict = "no answer yet."
-    except _WrongError as error:
-        verdict = f"not yet: {error}."
-    except Exception as error:
-        verdict = f"not yet: trying your answer raised {type(error).__name__}: {error}"
-    print(f"Exercise {exercise}: {verdict}")
-
-
-class _UnansweredError(Exception):
-    pass
-
-
-class _WrongError(Exception):
-    pass
-
-
-Check = Callable[[Any], None]
-
-
-def _given(answer: Any) -> Any:
-    parts = answer if isinstance(answer, list | tuple) else [answer]
-    if any(part is ... for part in parts):
-        raise _UnansweredError
-    return answer
-
-
-def _same(found: Any, expected: Any) -> bool:
-    """Numbers to two decimals, and any kind of sequence for a list."""
-    if isinstance(expected, bool):
-        return bool(found) == expected
-    if isinstance(expected, float):
-        return isinstance(found, Real) and isclose(found, expected, abs_tol=0.005)
-    if isinstance(expected, list | tuple):
-        items = list(found) if pd.api.types.is_list_like(found) else None
-        return (
-            items is not None and len(items) == len(expected) and all(map(_same, items, expected))
-        )
-    return bool(found == expected)
-
-
-def _value(expected: Any, hint: str) -> Check:
-    def test(answer: Any) -> None:
-        if not _same(answer, expected):
-            raise _WrongError(hint)
-
-    return test
-
-
-def _function(*cases: tuple[Any, ...]) -> Check:
-    """Each case is the arguments, then the result."""
-
-    def test(function: Any) -> None:
-        if not callable(function):
-            raise _WrongError("give check the function itself, without calling it")
-        for *arguments, expected in cases:
-            if not _same(found := _given(function(*arguments)), expected):
-                shown = ", ".join(map(repr, arguments))
-                raise _WrongError(f"for {shown} it gives {found!r}, and should give {expected!r}")
-
-    return test
-
-
-def _room_pattern(pattern: str) -> None:
-    rooms = ["MS 160", "ICT 121", "ST 27", "ENA 3"]
-    others = ["CPSC 457", "Lab 2", "UNIX", "10:30", "MS", "Intro to MS 365", "AI 2 Workshop"]
-    for text in rooms + others:
-        if bool(re.search(pattern, text)) != (text in rooms):
-            raise _WrongError(f"it {'misses' if text in rooms else 'also matches'} {text!r}")
-
-
-def _italic_feature(feature: Any) -> None:
-    html = "<p>Graphics<br><i>Lewis</i><br>Robotics<br><i><a>Ito</a> Varga</i><br><a>Logic</a>"
-    page = clustex.parse(html=html)
-    flags = feature_matrix(page, {"yours": feature})["yours"]
-    if (found := [page.texts[at] for at in flags.index[flags > 0]]) != ["Lewis", "Ito", "Varga"]:
-        raise _WrongError(f"in {html!r} it picks {found}")
-
-
-def _no_false_records(options: Mapping[str, Any]) -> None:
-    nyu = clustex.load_example("nyu")
-    features = ["html", "is_course_code", "is_course_title", "is_instructor"]
-    result = clustex.extract(nyu.page, **{"method": "thesis", "features": features, **options})
-    if not hasattr(result.rule, "pattern"):
-        raise _WrongError("stay with the thesis's method")
-    extracted, correct = clustex.evaluate(result, nyu.labels).records[["TE", "CE"]]
-    if correct < extracted:
-        raise _WrongError(f"{extracted - correct:.0f} of the {extracted:.0f} records are false")
-
-
-def _untouched_pages(letter: Any) -> None:
-    _value("b", "which pages had no say in the choice?")(str(letter).strip(" .").lower())
-
-
-def _telling_teams_apart(features: Any) -> None:
-    towns = ["Dover", "Leeds", "Bath", "York", "Derby", "Luton", "Wells"]
-    rows = [[f"{n + 1} May", towns[n % 7], towns[(n + 3) % 7]] for n in range(28)]
-    html = "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows)
-    result = clustex.extract(html=html, method="thesis", features=features)
-    if (found := result.records.to_numpy().tolist()) != rows:
-        raise _WrongError(f"on another season's page, the first record is {found[0]}")
-
-
-_CHECKS: dict[str, Check] = {
-    "1.1": _function(
-        (
-            "<ul><li><a>Home</a></li></ul><ol><li><b>ART 110</b> <span>Drawing</span> <i>Moss</i>"
-            "</li><li><b>ART 240</b> <span>Colour</span> <i>Abe</i></li></ol>",
-            [["ART 110", "Drawing", "Moss"], ["ART 240", "Colour", "Abe"]],
-        )
-    ),
-    "1.2": _function(
-        (["CPSC 457", "Operating Systems", "Okafor"], True),
-        (["CPSC 457", "MS 160", "Operating Systems"], False),
-        (["CPSC 265", "UNIX", "Del Rosario"], True),
-        (["Okafor", "Operating Systems", "Varga"], False),
-        (["CPSC 457", "Operating Systems", "MS 160"], False),
-    ),
-    "2.1": _value(5, "every tag ends a token, blanks are no tokens, and a comma ends nothing"),
-    "2.2": _room_pattern,
-    "2.3": _italic_feature,
-    "3.1": _value(0.727, "multiply each class's weight by its three factors, then take a share"),
-    "3.2": _function(
-        ({1: -90.0, 2: -52.0, 3: -50.0, 4: -51.0}, 2),
-        ({1: -90.0, 2: -70.0, 3: -50.0, 4: -49.0}, 3),
-        ({4: -210.0, 3: -203.0, 2: -206.0, 1: -209.0}, 2),
-    ),
-    "4.1": _value(
-        [2, 0, 1], "list the seven windows, drop those with a repeat, and count the rest"
-    ),
-    "4.2": _function(
-        ((0, 1, 2), (0, 1, 2), True),
-        ((0, 0, 2), (0, 1, 2), True),
-        ((1, 2, 0), (0, 1, 2), False),
-        ((0, 3, 3), (0, 1, 2), False),
-        ((0, 5, 5, 3), (0, 1, 2, 3), True),
-        ((0, 5, 5, 5), (0, 1, 2, 3), False),
-    ),
-    "4.3": _no_false_records,
-    "5.1": _function(
-        (8, 6, 12, [0.75, 0.5, 0.6]), (10, 10, 10, [1.0, 1.0, 1.0]), (5, 0, 4, [0.0, 0.0, 0.0])
-    ),
-    "5.2": _value(0.663, "a record is right only if all eight of its values are"),
-    "5.3": _untouched_pages,
-    "6.1": _telling_teams_apart,
-    "6.2": _value([3, 1], "substitutions compare place by place; a gap moves what follows it"),
-    "7.1": _function(
-        ("Lumora X40", "x40"),
-        ("Lumora X-40S camera (silver)", "x40s"),
-        ("Z7 by Kestrel, 24MP", "z7"),
-        ("New! 12MP ORVANE t-500", "t500"),
-    ),
-    "7.2": _value([0.4, 1.0], "count the pairs in the found group, and those in the true groups"),
-}
