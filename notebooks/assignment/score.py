@@ -74,8 +74,10 @@ def check_pages(pages: list[Example]) -> None:
             )
         for value in table.stack().dropna():
             if not all("".join(piece.split()) in text for piece in value.split("; ")):
-                raise ClusTexError(f"the label {value!r} is not in the text of {page.page}; correct it, "
-                    "or drop its field if that comes from pictures or attributes")
+                raise ClusTexError(
+                    f"the label {value!r} is not in the text of {page.page}; correct it, "
+                    "or drop its field if that comes from pictures or attributes"
+                )
 
 
 def text_of(page: Example) -> str:

@@ -34,7 +34,7 @@ def check(exercise: str, answer: Any) -> None:
     except _UnansweredError:
         verdict = "no answer yet."
     except _WrongError as error:
-        verdict = f"not yet: {error}."
+        verdict = f"not yet: {error}{'' if str(error).endswith('?') else '.'}"
     except Exception as error:
         verdict = f"not yet: trying your answer raised {type(error).__name__}: {error}"
     print(f"Exercise {exercise}: {verdict}")
@@ -159,7 +159,9 @@ def _em(em: Any) -> str:
     if found.shape != (len(answers), model.n_clusters_):
         raise _WrongError("return the memberships: a row a token, a column a class")
     before, after = ((labels == model.labels_).sum() for labels in (start, found.argmax(axis=1)))
-    report = f"{after} of {len(answers)} tokens are in AutoClass's class, from {before} at the start"
+    report = (
+        f"{after} of {len(answers)} tokens are in AutoClass's class, from {before} at the start"
+    )
     if after < len(answers) - 1:
         raise _WrongError(f"only {report}; does each cycle use the last one's memberships?")
     return f"On the NYU page, {report}."
@@ -177,7 +179,7 @@ def _window_count(count_windows: Any) -> str:
         for window in expected | found:
             if (yours := found.get(window, 0)) != (count := expected.get(window, 0)):
                 where = "on the NYU page" if sequence is labels else f"in {sequence}"
-                raise _WrongError(f"{where} it counts {window} {yours} times, not {count}")
+                raise _WrongError(f"{where} its count of {window} is {yours}, not {count}")
     return "The counts are the library's on the NYU page, at sizes 2, 3 and 4."
 
 
@@ -265,7 +267,9 @@ def _alignment(align: Any) -> str:
     pattern, texts, records = _columbia()
     example = clustex.load_example("columbia")
     table = clustex.extract(example.page).records
-    columns = [clustex.evaluate(table, example.labels).columns.get(f) for f in example.labels.fields]
+    columns = [
+        clustex.evaluate(table, example.labels).columns.get(f) for f in example.labels.fields
+    ]
     theirs = [list(row) for row in table.T.reindex(columns).T.fillna("").to_numpy()]
     truth, agreed = example.labels.table.fillna("").to_numpy().tolist(), 0
     for own, record, true in zip(texts, records, truth, strict=True):
@@ -337,7 +341,9 @@ def _head_and_tail(ends: Any) -> str:
         raise _WrongError("the page lacks that head, or has no such tail after it")
     first, last = min(records[0].values())[0], max(records[-1].values())[1]
     if start > first - len("<TD>") or stop < last + len("<"):
-        raise _WrongError("that cuts off a course, or its delimiter; each is found at its first place")
+        raise _WrongError(
+            "that cuts off a course, or its delimiter; each is found at its first place"
+        )
     text = re.sub(r"<[^>]*>", lambda tag: " " * len(tag[0]), page.html)
     if others := " ".join(f"{text[start:first]} {text[last:stop]}".split()):
         raise _WrongError(f"that leaves in other text: {others[:60]!r}")
@@ -347,7 +353,9 @@ def _head_and_tail(ends: Any) -> str:
 def _site_folds(folds: Any) -> None:
     sites = ["a", "b", "a", "c", "d", "d", "b", "e", "a", "f", "c"]
     if len(found := list(_call(folds, sites, 3))) != len(sites) or set(found) != {0, 1, 2}:
-        raise _WrongError(f"for {sites} and 3 it gives {found}; give each page 0, 1 or 2, using all")
+        raise _WrongError(
+            f"for {sites} and 3 it gives {found}; give each page 0, 1 or 2, using all"
+        )
     for site in sites:
         if len({fold for own, fold in zip(sites, found, strict=True) if own == site}) > 1:
             raise _WrongError(f"for {sites} it gives {found}, which parts the pages of {site!r}")
@@ -411,13 +419,18 @@ _CHECKS: dict[str, Check] = {
     ),
     "7.2": _value([0.4, 1.0], "count the pairs in the found group, and those in the true groups"),
     "7.3": _blocking,
-    "8.1": _value("i><b>", "it must end both texts, stand nowhere earlier in them, and be shortest"),
+    "8.1": _value(
+        "i><b>", "it must end both texts, stand nowhere earlier in them, and be shortest"
+    ),
     "8.2": _head_and_tail,
     "8.3": _value(29, "all n examples miss the variant with chance 0.9 ** n"),
     "9.1": _function(
         (["other", "title", "title", "other"], ["O", "B-title", "I-title", "O"]),
         (["title", "year", "other", "year"], ["B-title", "B-year", "O", "B-year"]),
-        (["venue", "venue", "other", "other", "venue"], ["B-venue", "I-venue", "O", "O", "B-venue"]),
+        (
+            ["venue", "venue", "other", "other", "venue"],
+            ["B-venue", "I-venue", "O", "O", "B-venue"],
+        ),
     ),
     "9.2": _value(["title", "title"], "each of the four paths is a product of three chances"),
     "9.3": _function(
@@ -429,7 +442,7 @@ _CHECKS: dict[str, Check] = {
     "10.1": _site_folds,
     "10.2": _value(0.642, "find the chance that all twenty fail, and take it from 1"),
     "10.3": _letter("c", "what did you know when you wrote the rule?"),
-    "11.1": _value(185, "multiply pages, records and seconds; a day has 86,400 seconds"),
+    "11.1": _value(185, "multiply the three, divide by the 86,400 seconds of a day, and round"),
     "11.2": _function(
         ("Raman", "Raman G22.3850-001 Seminar", True),
         ("Castellano", "G22.3813-001 Laboratory", False),

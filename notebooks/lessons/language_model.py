@@ -43,7 +43,9 @@ class LanguageModel:
         """The next turn of a conversation in which you and the model alternate, you first."""
         if turns not in self._replies:
             if not self.live:
-                raise LookupError("no reply to this is stored; install the extra, and use live=True")
+                raise LookupError(
+                    "no reply to this is stored; install the extra, and use live=True"
+                )
             self._replies[turns] = self._generate(turns)
         return self._replies[turns]
 

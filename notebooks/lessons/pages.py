@@ -50,7 +50,9 @@ def contexts(page: Page) -> list[dict[str, Context]]:
     spans = [span for record in records for span in record.values()]
     around = {
         (start, end): Context(page.html[last:start], page.html[start:end], page.html[end:following])
-        for (_, last), (start, end), (following, _) in zip(spans, spans[1:], spans[2:], strict=False)
+        for (_, last), (start, end), (following, _) in zip(
+            spans, spans[1:], spans[2:], strict=False
+        )
     }
     return [{field: around[span] for field, span in record.items()} for record in records[1:-1]]
 
