@@ -1,7 +1,13 @@
+from collections import Counter
+from itertools import permutations
+
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import clustex
+from clustex.evaluation.tolerant import _cells_in_common, _records_held
 
 LABELS = pd.DataFrame(
     {
@@ -55,3 +61,22 @@ def test_a_report_names_its_measures_and_errors():
         assert "Strict" in shown
         assert "Tolerant: record 0.857" in shown
     assert scores.errors[["error", "record"]].to_numpy().tolist() == [["missed", 0]]
+
+
+ROWS = st.lists(
+    st.tuples(*[st.sampled_from(["", "a", "oak", "oaks", "elm"])] * 3), min_size=1, max_size=4
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(ROWS, ROWS)
+def test_rows_are_paired_as_well_as_by_trying_every_way(ours, true):
+    def best(score):
+        orders = permutations(ours + [None] * (len(true) - len(ours)), len(true))
+        pairings = (zip(order, true, strict=True) for order in orders)
+        return max(sum(score(row, record) for row, record in pairs if row) for pairs in pairings)
+
+    cells = best(lambda row, record: sum(a == b != "" for a, b in zip(row, record, strict=True)))
+    held = best(lambda row, record: all(value in "".join(row) for value in record))
+    assert _cells_in_common(Counter(ours), Counter(true)) == cells
+    assert _records_held(Counter(map("".join, ours)), Counter(true)) == held

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from functools import cache
 from itertools import accumulate, pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -40,6 +41,10 @@ def comparable(text: str) -> str:
 
 def _squeezed(text: str) -> str:
     return unicodedata.normalize("NFC", _GAPS.sub("", text))
+
+
+def _searchable(text: str) -> str:
+    return _squeezed(text).replace(",", "").replace(";", "")
 
 
 def locate(labels: Labels, page: Page) -> list[Places]:
@@ -113,7 +118,8 @@ class _Finder:
     """A page's text, searchable by whole token and across tokens."""
 
     def __init__(self, page: Page) -> None:
-        self.parts = [_squeezed(text).replace(",", "").replace(";", "") for text in page.texts]
+        self.parts = list(map(_searchable, page.texts))
+        self.needle = cache(lambda text: _searchable(text).strip(_ENDS))
         self.text = "".join(self.parts)
         self.offsets = [0, *accumulate(map(len, self.parts))]
         self.whole: dict[str, list[int]] = defaultdict(list)
@@ -121,10 +127,6 @@ class _Finder:
             self.whole[part.strip(_ENDS)].append(place)
         self._anchored: Counter[str] = Counter()
         self._cursor = 0
-
-    @staticmethod
-    def needle(text: str) -> str:
-        return _squeezed(text).replace(",", "").replace(";", "").strip(_ENDS)
 
     def stored(self, record: Record) -> Places:
         """The record's stored places, unless the page has changed under them."""
@@ -142,7 +144,11 @@ class _Finder:
         """A token that surely belongs to the record: that of its most telling value."""
         if stored:
             return max(places[0] for places in stored.values())  # a shared heading comes first
-        needles = sorted(filter(None, map(self.needle, record.values.values())), key=self._doubt)
+        # An address is seldom in the text, and to learn that takes a search of the whole page.
+        shown = [text for field, text in record.values.items() if not field.endswith("_url")]
+        needles = sorted(
+            filter(None, map(self.needle, shown or record.values.values())), key=self._doubt
+        )
         if needles and len(places := self.whole.get(needles[0], [])) == 1:
             self._anchored[needles[0]] += 1
             if self._anchored[needles[0]] == 1:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -14,6 +14,7 @@ from clustex.evaluation.measures import COUNTS, averages, measures
 from clustex.evaluation.places import comparable, locate
 from clustex.evaluation.tables import Name, TableEvaluation, labelled_rows, match
 from clustex.extraction.result import Extraction
+from clustex.page.collector import collector_paused
 from clustex.page.tree import Page
 
 # A token's place and its comparable text, or the part of it that one value takes. A labelled
@@ -32,6 +33,7 @@ def evaluate(
 def evaluate(
     result: pd.DataFrame, labels: "LabelSource | Truth", beta: float = 1
 ) -> TableEvaluation: ...
+@collector_paused()
 def evaluate(
     result: Extraction | pd.DataFrame, labels: "LabelSource | Truth", beta: float = 1
 ) -> TableEvaluation:
@@ -78,7 +80,7 @@ class Truth:
     def __init__(self, page: Page, labels: LabelSource) -> None:
         self.labels = Labels.load(labels)
         self.fields, self.rows = labelled_rows(self.labels)
-        self.texts = [comparable(text) for text in page.texts]
+        self.texts = list(map(cache(comparable), page.texts))
         self.pieces: dict[str, dict[Piece, str]] = {field: {} for field in self.fields}
         self.places = locate(self.labels, page)
         self._punctuation: set[int] = set()  # inside a value, and neither right nor wrong

@@ -15,6 +15,7 @@ from clustex.evaluation.labels import Labels
 from clustex.evaluation.measures import COUNTS, measures
 from clustex.evaluation.places import comparable
 from clustex.evaluation.tolerant import Row, tolerant_scores
+from clustex.page.collector import collector_paused
 from clustex.table.listing import JOINER
 from clustex.table.names import unique
 
@@ -46,6 +47,7 @@ class TableEvaluation:
         return measures(pd.DataFrame([self.record_counts], ["records"], COUNTS), self.beta).iloc[0]
 
     @cached_property
+    @collector_paused()
     def tolerant(self) -> pd.Series:
         """The tolerant measure, which forgives captions, separators and a field that is split.
 

@@ -2,16 +2,14 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import maximum_bipartite_matching
+from scipy.sparse.csgraph import maximum_flow
 
 from clustex.evaluation.measures import f_measure
 from clustex.page.patterns import BLANKS, SEPARATORS
@@ -43,12 +41,14 @@ def tolerant_scores(columns: list[Cells], labelled: list[Cells]) -> dict[str, fl
     read = (f.read(columns, spans[n]) if n in spans else blank for n, f in enumerate(fields))
     ours = Counter(zip(*read, strict=True))
     true = Counter(zip(*(field.values for field in fields), strict=True))
-    texts = ["".join(row) for row in zip(*columns, strict=True)]
+    found = correct = (ours & true).total()
+    if correct < min(ours.total(), true.total()):
+        found = _records_held(Counter(map("".join, zip(*columns, strict=True))), true)
     whole = [len(span) == 1 or _invites_a_split(labelled[n]) for n, span in spans.items()]
     return {
-        "record": f_measure(ours.total(), (ours & true).total(), true.total()),
+        "record": f_measure(ours.total(), correct, true.total()),
         "cell": f_measure(_filled(ours), _cells_in_common(ours, true), _filled(true)),
-        "found": f_measure(ours.total(), _records_held(texts, true), true.total()),
+        "found": f_measure(ours.total(), found, true.total()),
         "whole": sum(whole) / max(len(whole), 1),
         "tidy": 1 - _junk(columns, {n for span in spans.values() for n in span}) / len(columns),
     }
@@ -122,33 +122,56 @@ def _filled(rows: Counter[Row]) -> int:
 
 def _cells_in_common(ours: Counter[Row], true: Counter[Row]) -> int:
     """The most equal cells that a one-to-one pairing of rows gives."""
-    # Pairing equal rows first never loses a cell, and leaves little to search.
-    left, right = list((ours - true).elements()), list((true - ours).elements())
+    # Pairing equal rows first never loses a cell, and leaves little to search. Rows also count as
+    # equal if they differ only in values that the other side has nowhere.
+    shared = 0
+    for _ in range(2):
+        ours, true = _only_values_of(true, ours), _only_values_of(ours, true)
+        shared += _filled(ours & true)
+        ours, true = ours - true, true - ours
+    left, right = list(ours.elements()), list(true.elements())
     equal = np.zeros((len(left), len(right)), dtype=np.int16)
     for these, those in zip(zip(*left, strict=True), zip(*right, strict=True), strict=False):
         codes = {text: code for code, text in enumerate(these) if text}
         equal += np.equal.outer(
             [codes.get(t, -1) for t in these], [codes.get(t, -2) for t in those]
         )
-    return _filled(ours & true) + int(equal[linear_sum_assignment(equal, maximize=True)].sum())
+    return shared + int(equal[linear_sum_assignment(equal, maximize=True)].sum())
 
 
-def _records_held(texts: list[str], true: Counter[Row]) -> int:
+def _only_values_of(other: Counter[Row], rows: Counter[Row]) -> Counter[Row]:
+    known = map(set, zip(*other, strict=True))
+    columns = zip(zip(*rows.elements(), strict=True), known, strict=False)
+    return Counter(
+        zip(*([t if t in own else "" for t in cells] for cells, own in columns), strict=True)
+    )
+
+
+def _records_held(rows: Counter[str], true: Counter[Row]) -> int:
     """How many records have a row of their own that holds all their values."""
-    joined = "\n".join(texts)
-    starts = [0, *accumulate(len(text) + 1 for text in texts)]
+    texts = list(rows)
+    holders = defaultdict(set)
+    for row, text in enumerate(texts):
+        for trigram in _trigrams(text):
+            holders[trigram].add(row)
+    # A flow from the source through the distinct records and the rows that hold them to the sink.
+    source, sink = len(texts) + len(true), len(texts) + len(true) + 1
+    edges = [(row, sink, count) for row, count in enumerate(rows.values())]
+    for node, (record, count) in enumerate(true.items(), len(texts)):
+        rarest = sorted((holders[own] for value in record for own in _trigrams(value)), key=len)[:8]
+        edges.append((source, node, count))
+        edges += [
+            (node, row, count)
+            for row in (set.intersection(*rarest) if rarest else range(len(texts)))
+            if all(value in texts[row] for value in record)
+        ]
+    starts, ends, capacities = np.array(edges, dtype=np.int32).T
+    graph = csr_array((capacities, (starts, ends)), shape=(sink + 1, sink + 1))
+    return int(maximum_flow(graph, source, sink).flow_value)
 
-    def rows_with(value: str) -> Iterator[int]:
-        row = 0
-        while (at := joined.find(value, starts[row])) >= 0:
-            row = bisect_right(starts, at)
-            yield row - 1
 
-    holds = np.zeros((true.total(), len(texts)), dtype=bool)
-    for number, record in enumerate(true.elements()):
-        for row in rows_with(max(record, key=len)):
-            holds[number, row] = all(value in texts[row] for value in record)
-    return int((maximum_bipartite_matching(csr_array(holds)) >= 0).sum())
+def _trigrams(text: str) -> list[str]:
+    return [text[at : at + 3] for at in range(len(text) - 2)]
 
 
 def _invites_a_split(cells: Cells) -> bool:

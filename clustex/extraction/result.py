@@ -104,6 +104,7 @@ class Extraction:
             for listing in self._others()
         ]
 
+    @collector_paused()
     def typed(self, *, decimal: str | None = None, dayfirst: bool | None = None) -> "pd.DataFrame":
         """The records with numbers, prices and dates converted, where a column has one reading.
 

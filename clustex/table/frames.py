@@ -3,6 +3,7 @@
 import pandas as pd
 import pyarrow as pa
 
+from clustex.page.collector import collector_paused
 from clustex.page.tree import Page
 from clustex.table.listing import Listing
 
@@ -21,6 +22,7 @@ def records_frame(listing: Listing) -> pd.DataFrame:
     return pd.DataFrame(cells, index=pd.RangeIndex(listing.size), copy=False)
 
 
+@collector_paused()
 def tokens_frame(page: Page, listing: Listing) -> pd.DataFrame:
     """A row a token, indexed by its place in the page.
 
