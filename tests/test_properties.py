@@ -125,30 +125,64 @@ def test_nesting_past_the_parsers_depth_loses_no_text(opening):
     assert result is None or str(result.rule)
 
 
-CARD = (
-    '<div class="card"><h3>Item {n}x</h3><span class="price">${n}.50</span><p>Made in {n}</p></div>'
-)
+# The record of each layout, by the tag around its listing.
+RECORDS = {
+    "main": '<div class="card"><h3>Item {n}x</h3><span class="price">${n}.50</span>'
+    "<p>Made in {n}</p></div>",
+    "table": "<tr><td>Item {n}x</td><td><b>${n}.50</b></td><td>Made in {n}</td></tr>",
+    "ul": '<li><a href="/{n}">Item {n}x</a> <i>${n}.50</i> <span>Made in {n}</span></li>',
+    "div": "<b>Item {n}x</b><br><i>${n}.50</i><br>Made in {n}<hr>",
+}
+DAMAGE = [
+    (box, tag, copies)
+    for box, record in RECORDS.items()
+    for tag in dict.fromkeys(re.findall("<[^>]+>", record))
+    for copies in (0, 2)
+]
+KNOWN_FAULTS = {
+    ("main", '<div class="card">', 0): "a record outside any card is left out",
+    ("ul", "<li>", 0): "a record outside any item is left out",
+    ("table", "<td>", 0): "a row with a cell too few is left out",
+    ("table", "<td>", 2): "a row with a cell too many is left out",
+    ("div", "<b>", 0): "a wrapper leaves out a record whose first field is not marked up",
+    ("div", "</b>", 0): "in the last record, it makes the records start at their second field",
+}
 
 
-TAGS_OF_CARD = re.findall("</?[^>]+>", CARD)
+def assert_no_silent_loss(box, size, damage):
+    """`damage` gives, by record, a tag and how many times it is to stand."""
+    records = [RECORDS[box].format(n=n) for n in range(size)]
+    wrapper = clustex.extract(html=f"<{box}>{''.join(records)}</{box}>").wrapper
+    for n, (tag, copies) in damage.items():
+        tag = tag.format(n=n)
+        records[n] = records[n].replace(tag, tag * copies, 1)
+    html = f"<{box}>{''.join(records)}</{box}>"
+    for result in (clustex.extract(html=html), wrapper.apply(html=html)):
+        text = result.records.to_csv() + " ".join(result.notes)
+        assert [n for n in range(size) if f"Item {n}x" not in text] == []
 
 
 @pytest.mark.parametrize(
-    ("tag", "copies"),
+    ("box", "tag", "copies"),
     [
-        *((tag, copies) for tag in TAGS_OF_CARD[1:] for copies in (0, 2)),
-        (TAGS_OF_CARD[0], 2),
+        pytest.param(*case, marks=pytest.mark.xfail(reason=KNOWN_FAULTS[case], strict=True))
+        if case in KNOWN_FAULTS
+        else case
+        for case in DAMAGE
     ],
 )
 @pytest.mark.filterwarnings("ignore")
-def test_a_damaged_card_costs_no_record_in_silence(tag, copies):
-    whole = [CARD.format(n=n) for n in range(12)]
-    wrapper = clustex.extract(html=f"<main>{''.join(whole)}</main>").wrapper
+def test_a_missing_or_doubled_tag_costs_no_record_in_silence(box, tag, copies):
     for number in (0, 1, 6, 11):
-        cards = [
-            card.replace(tag, tag * copies) if n == number else card for n, card in enumerate(whole)
-        ]
-        html = f"<main>{''.join(cards)}</main>"
-        for result in (clustex.extract(html=html), wrapper.apply(html=html)):
-            text = result.records.to_csv() + " ".join(result.notes)
-            assert [n for n in range(12) if f"Item {n}x" not in text] == []
+        assert_no_silent_loss(box, 12, {number: (tag, copies)})
+
+
+@settings(SEEDED, max_examples=150)
+@given(st.sampled_from(list(RECORDS)), st.integers(10, 20), st.data())
+@pytest.mark.filterwarnings("ignore")
+def test_damage_that_is_harmless_alone_is_harmless_together(box, size, data):
+    kinds = [case[1:] for case in DAMAGE if case[0] == box and case not in KNOWN_FAULTS]
+    damage = st.dictionaries(
+        st.integers(0, size - 1), st.sampled_from(kinds), min_size=2, max_size=3
+    )
+    assert_no_silent_loss(box, size, data.draw(damage))

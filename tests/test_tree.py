@@ -85,3 +85,10 @@ def test_a_dropped_page_is_freed_without_the_cycle_collector():
         for _ in range(10):
             clustex.parse(html=html)
         assert sys.getallocatedblocks() - before < 1000
+
+
+@pytest.mark.parametrize("first", ["<b>Oak", "<b><b>Oak</b>"])
+def test_bold_that_is_left_open_ends_with_its_line(first):
+    page = clustex.parse(html=f"<p>{first}<br>4 m<br><b>Elm</b><br>5 m<br><b>Ash</b><br>6 m")
+    paths = [page.tag_paths[token.path].removeprefix("html > body > ") for token in page.tokens]
+    assert paths == ["p > b", "p"] * 3

@@ -74,7 +74,9 @@ def from_data(data: Any) -> tuple[Any, dict[str, Plan]]:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ClusTexError(f'it lacks "format": "{FORMAT}"')
     if (version := data.get("version")) not in range(1, VERSION + 1):
-        raise ClusTexError(f"it has version {version!r}, and this clustex reads up to {VERSION}")
+        raise ClusTexError(
+            f"it has version {version!r}, and this clustex reads the numbers 1 to {VERSION}"
+        )
     if data.get("kind") not in list(storage.KINDS):
         raise ClusTexError('its "kind" is neither "listing" nor "one-per-page"')
     template = storage.from_data(data.get("template"), data["kind"], data["version"])

@@ -3,26 +3,33 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from turbohtml import Document, Element
+from turbohtml import Axis, Document, Element
 
-from clustex.page.nodes import Node, Tree
+from clustex.page.nodes import BREAKS, Node, Tree
 
 _FORMATTING = ("b", "big", "center", "em", "font", "i", "small", "strong")
 _NEVER = frozenset({"body", "html", "table", "tbody", "td", "th", "tr"})
 _SAMPLE = 12  # tokens that are compared
 
 
-def unwrap_repeats(document: Document) -> None:
-    """The parser reopens every unclosed <font> or <b> in each later block; one is enough."""
+def mend_formatting(document: Document) -> None:
+    """Undo what the parser makes of a <font> or <b> that was never closed."""
     formatting = f":is({', '.join(_FORMATTING)})"
-    for element in document.select(f"{formatting} > {formatting}:only-child"):
-        outer = element.parent
-        if (
-            isinstance(outer, Element)
-            and len(outer) == 1
-            and (outer.tag, outer.attrs) == (element.tag, element.attrs)
-        ):
-            element.unwrap()
+    doubled = [
+        (outer, inner)
+        for inner in document.select(f"{formatting} > {formatting}")
+        if isinstance(outer := inner.parent, Element)
+        and (outer.tag, outer.attrs) == (inner.tag, inner.attrs)
+    ]
+    # One that holds closed ones like it, and all the later lines, was meant for its own line.
+    for outer in dict.fromkeys(outer for outer, inner in doubled if inner.next_sibling):
+        line_end = outer.find(list(BREAKS), axis=Axis.CHILDREN)
+        if line_end and not outer.next_sibling:
+            outer.insert_after(line_end, *line_end.next_siblings)
+    # The parser opens each again in every later block; one is enough.
+    for _, inner in doubled:
+        if not (inner.previous_sibling or inner.next_sibling):
+            inner.unwrap()
 
 
 def unnest(page: Tree) -> bool:

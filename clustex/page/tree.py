@@ -12,7 +12,7 @@ from clustex.page.collector import collector_paused
 from clustex.page.comparisons import turn_comparisons
 from clustex.page.grid import place_cells
 from clustex.page.hidden import remove_hidden
-from clustex.page.nesting import unnest, unwrap_repeats
+from clustex.page.nesting import mend_formatting, unnest
 from clustex.page.nodes import (
     BLOCKS,
     BREAKS,
@@ -75,7 +75,7 @@ class Page(Tree):
         for shadow in self.document.select("template:is([shadowrootmode], [shadowroot])"):
             shadow.replace_with(*(own for content in shadow.children for own in content.children))
         remove_hidden(self.document)
-        unwrap_repeats(self.document)
+        mend_formatting(self.document)
         _mark_line_ends(self.document)
         self._read([self.document])
         self.is_flattened = any(path.count(">") > _DEEPEST for path in self.tag_paths)
