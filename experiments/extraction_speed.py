@@ -111,10 +111,11 @@ def after_extraction(folder: Path) -> Iterator[Row]:
 
     for size in (1000, 10_000):
         result = clustex.extract(html=LAYOUTS["table"](size, 3))
+        unread = partial(clustex.Extraction, result.page, result.listing)
         table, name = result.records, f"table, {size}"
         labels = clustex.Labels.load(table.drop(columns="item_url"))
         jobs = {
-            ("evaluate", "clustex"): partial(clustex.evaluate, result, labels),
+            ("evaluate", "clustex"): lambda r=result, own=labels: repr(clustex.evaluate(r, own)),
             ("typed", "clustex"): result.typed,
             ("export csv", "pandas"): partial(table.to_csv, folder / "out.csv"),
             ("export xlsx", "pandas"): partial(table.to_excel, folder / "out.xlsx"),
@@ -125,7 +126,10 @@ def after_extraction(folder: Path) -> Iterator[Row]:
             ("export xml", "pandas"): partial(table.to_xml, folder / "out.xml", parser="etree"),
         }
         for ending in ("csv", "json", "xml", "xlsx", "parquet"):
-            jobs[f"export {ending}", "clustex"] = partial(result.export, folder / f"out.{ending}")
+            path = folder / f"out.{ending}"
+            jobs[f"export {ending}", "clustex"] = partial(result.export, path)
+            # Like pandas, the first starts from a DataFrame. This one has still to fill its cells.
+            jobs[f"export {ending}", "clustex, unread"] = lambda new=unread, p=path: new().export(p)
         for (job, tool), call in sorted(jobs.items()):
             yield job, name, tool, cpu(call), "s"
 

@@ -17,14 +17,12 @@ def add_parser(commands: Any) -> None:
 def run(options: argparse.Namespace) -> int:
     from clustex.extraction.wrapper import Wrapper
     from clustex.page.collection import is_many
-    from clustex.table.export import format_of
 
-    check_output(options, [options.wrapper, *options.pages])
+    format = check_output(options, [options.wrapper, *options.pages])
     wrapper = Wrapper.load(options.wrapper)
     pages, keywords = reading(options)
     # A column's type, the detail pages' fields and a Parquet schema all need every page.
-    is_parquet = format_of(options.output, options.format) == "parquet"
-    whole = options.typed or options.follow or is_parquet
+    whole = options.typed or options.follow or format == "parquet"
     if whole or (not is_many(pages) and options.max_pages == 1):
         return finish(wrapper.apply(pages, **keywords), options)
     failures = wrapper.stream(pages, options.output, format=options.format, **keywords)

@@ -26,12 +26,12 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def check_output(options: argparse.Namespace, inputs: Iterable[str]) -> None:
-    """Refuse, before any work, an unknown format or an output that would replace an input."""
+def check_output(options: argparse.Namespace, inputs: Iterable[str]) -> str:
+    """The output's format. Refuses an unknown one, or an output that would replace an input."""
     from clustex.table.export import format_of
 
-    format_of(options.output, options.format)
     check_distinct(options.output, inputs)
+    return format_of(options.output, options.format)
 
 
 def check_distinct(output: str | None, others: Iterable[str]) -> None:

@@ -1,20 +1,19 @@
 """Reading many pages in order, on one core or several, so that a bad page costs only itself."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from clustex.errors import ClusTexError, NoListingError
 from clustex.extraction.walk import Walk
 from clustex.extraction.warning import warn
+from clustex.page.addresses import name_of
 from clustex.page.collection import Sources, expand
 from clustex.page.markup import damage, refuse_shell
-from clustex.page.source import Source, download, name_of, parse
+from clustex.page.source import Source, download, parse
 from clustex.page.tree import Page
 from clustex.page.visitor import Declined, Download, Link, Visitor
 from clustex.table.listing import Listing
@@ -178,17 +177,10 @@ def _parsed(item: Source | Outcome, url: str | None, encoding: str | None) -> Pa
 
 
 def _work(caller: int, folder: str, *task: Any) -> list[Outcome]:
-    if os.getpid() != caller:
-        _spare_imports()
-        if os.path.isdir(folder):  # a reused worker is still in the folder that it started in
-            os.chdir(folder)
+    # A reused worker is still in the folder that it started in.
+    if os.getpid() != caller and os.path.isdir(folder):
+        os.chdir(folder)
     return _read_chunk(*task)
-
-
-@cache
-def _spare_imports() -> None:
-    """Keep the collector, which runs often as trees are dropped, off a worker's libraries."""
-    gc.freeze()
 
 
 def _read_chunk(

@@ -50,13 +50,14 @@ def _listings(
 def token_clusters(features: Any, clusterer: Any, seed: int, page: Page) -> list[int]:
     """With features and no clusterer, each distinct row of features is a cluster."""
     from clustex.page.features import feature_matrix
-    from clustex.thesis.method import cluster_tokens  # imports scikit-learn
 
     matrix = feature_matrix(page, "generic" if features is None else features)
     if clusterer is None:
         rows = matrix.groupby(list(matrix), sort=False, dropna=False, observed=True)
         return rows.ngroup().tolist()
-    return list(cluster_tokens(matrix, clusterer, seed)[1])
+    from clustex.thesis.method import cluster_tokens  # imports scikit-learn
+
+    return cluster_tokens(matrix, clusterer, seed)[1]
 
 
 def afresh(options: dict[str, Any], page: Page) -> tuple[Listing, list[str]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from clustex.errors import ClusTexError
-from clustex.page.source import Source, is_url, linked
+from clustex.page.addresses import is_url
+from clustex.page.source import Source, linked
 from clustex.page.visitor import Visitor
 
 Sources: TypeAlias = Source | Iterable[Source]

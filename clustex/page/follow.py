@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from turbohtml import Element
 
@@ -30,7 +30,7 @@ def next_address(page: Page) -> str | None:
 def _target(page: Page, link: Element) -> str | None:
     """The other page that a link leads to."""
     try:
-        address = urldefrag(urljoin(page.base_url, (link.attr("href") or "").strip())).url
+        address = urldefrag(page.resolve(link.attr("href") or "")).url
     except ValueError:
         return None
     address = without_login(address)

@@ -69,7 +69,7 @@ class Tree:
 
     def read(self, root: Element, top: Iterable[Any], meanings: dict[Element, str]) -> None:
         """Make nodes of `top` and all that is in it, under one that stands for `root`."""
-        self.__del__()
+        self._unlink()
         texts = self.texts = list[str]()  # a token's text, with white space collapsed
         raw = self.raw = list[str]()  # a token as written, after the space or NEW_LINE before it
         tokens = self.tokens = list[Node]()  # a token's place
@@ -160,6 +160,9 @@ class Tree:
         self.by_path = dict(by_path)  # the elements with text
 
     def __del__(self) -> None:
+        self._unlink()
+
+    def _unlink(self) -> None:
         """Free the nodes at once. Left to the cycle collector, they cost as much as building."""
         if hasattr(self, "elements"):
             for node in self.elements:

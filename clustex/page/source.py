@@ -8,9 +8,7 @@ import zlib
 from typing import IO, TYPE_CHECKING, Any, TypeAlias, Union
 
 from clustex.errors import ClusTexError
-from clustex.page.addresses import is_url as is_url
-from clustex.page.addresses import name_of as name_of
-from clustex.page.addresses import without_login
+from clustex.page.addresses import is_url, name_of, without_login
 from clustex.page.decoding import decode_page, web_label
 from clustex.page.markup import as_html
 from clustex.page.tree import Page, parse_document
