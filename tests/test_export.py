@@ -139,6 +139,24 @@ def test_a_result_scores_full_marks_against_its_own_csv(tmp_path):
     assert clustex.evaluate(result, path).records["F1"] == 1
 
 
+@pytest.mark.parametrize(
+    ("dtype", "cell"),
+    [
+        ("Int64", 7),
+        ("int64[pyarrow]", 7),
+        ("category", "a"),
+        ("string", "a"),
+        ("boolean", True),
+        ("Float64", 0.5),
+        (object, {"a": [1]}),
+    ],
+)
+def test_an_added_column_keeps_its_type_and_its_gaps(result, tmp_path, dtype, cell):
+    result.records = result.records.head(2).assign(mine=pd.Series([cell, None], dtype=dtype))
+    result.export(path := tmp_path / "a.json")
+    assert repr([record["mine"] for record in json.loads(path.read_text())]) == repr([cell, None])
+
+
 def test_infinity_is_written_as_text(result, tmp_path):
     result.records = result.records.head(2).assign(ratio=[float("inf"), 0.5])
     result.export(tmp_path / "a.json")

@@ -83,9 +83,10 @@ def format_of(path: Target, format: str | None = None) -> str:
 
 def _plain_cells(column: "pd.Series") -> list[Any]:
     """A column of midnights becomes dates."""
+    import pandas as pd
     import pyarrow as pa
 
-    if getattr(column.dtype, "storage", "").startswith("pyarrow"):  # text
+    if isinstance(column.dtype, pd.StringDtype):
         return pa.array(column).to_numpy(zero_copy_only=False).tolist()
     if column.dtype.kind == "M" and column.dt.tz is None and column.equals(column.dt.floor("D")):
         column = column.dt.date
