@@ -29,8 +29,8 @@ def key(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
-def find_owners(example: Example, values: Sequence[Value], fills: Mapping[str, int]) -> Owners:
-    """The longest fields choose first. `fills` counts the records that have each path of tags."""
+def find_owners(example: Example, values: Sequence[Value]) -> Owners:
+    """The field that each character is in. The longest fields choose first."""
     keys = [key(value.text) for value in values]
     text, edges = "".join(keys), list(accumulate(map(len, keys), initial=0))
     words = {
@@ -39,7 +39,7 @@ def find_owners(example: Example, values: Sequence[Value], fills: Mapping[str, i
         for word in re.finditer(r"\b|$", value.text[:2000])
     }
     starts, owners = set(edges), [""] * len(text)
-    order, most = list(example), max(fills.values())
+    order = list(example)
     found: dict[str, int] = {}
 
     def merit(name: str, start: int, end: int) -> tuple[int, ...]:
@@ -52,7 +52,6 @@ def find_owners(example: Example, values: Sequence[Value], fills: Mapping[str, i
             (start in words) + (end in words),
             whole,
             bisect_right(edges, start) - bisect_left(edges, end),
-            2 * fills[values[bisect_right(edges, start) - 1].path.tags] > most,
             -disorder,
         )
 

@@ -1,7 +1,6 @@
 """Learning a template from examples: the same learner, with some values already assigned."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice
 from math import log
@@ -50,6 +49,7 @@ _OUTSIDE = 2.0
 _LARGER = 2.0
 _ALIKE = 1.0
 _PURE = 1.0
+_ENDS = 25  # characters at each end by which a value is recognised, whatever is left out between
 _Difference = tuple[str, str, str | None]  # a field, the example's value and the table's
 
 
@@ -61,7 +61,7 @@ def teach(examples: Sequence[Example], describe: Describer) -> tuple[Reading, li
     text = _Text(page)
     attempts: list[tuple[int, int, Reading, list[_Difference]]] = []
     for proposal in islice(_holders(examples[0], text), _MOST_TRIED):
-        if reading := _learn(proposal.selector(page), examples, text, describe):
+        if reading := _learn(proposal.selector(page), examples, describe):
             wrong = _wrong(reading, examples)
             attempts.append((len(wrong), len(attempts), reading, wrong))
             if not wrong:
@@ -89,16 +89,6 @@ class _Text:
         self.whole = "".join(keys)
         self._offsets = list(accumulate(map(len, keys), initial=0))
 
-    def held(self, example: Example, start: int, end: int) -> tuple[int, int]:
-        """How many of the example's values, and of their characters, these tokens have."""
-        own = self.whole[self._offsets[start] : self._offsets[end]]
-        found = [
-            wanted
-            for wanted in map(key, example.values())
-            if wanted[:25] in own and wanted[-25:] in own
-        ]
-        return len(found), sum(min(len(wanted), 25) for wanted in found)
-
     def places(self, example: Example) -> list[int]:
         """The tokens at which the example's rarest values start."""
         keys = [own for own in map(key, example.values()) if own and own[:40] in self.whole]
@@ -117,7 +107,9 @@ class _Text:
             for at in self.places(example)
             if (n := bisect_right(starts, at) - 1) >= 0 and at < spans[n][1]
         }
-        scores = [(*self.held(example, *spans[n]), -n) for n in near]
+        wanted, offsets = list(map(key, example.values())), self._offsets
+        texts = {n: self.whole[offsets[spans[n][0]] : offsets[spans[n][1]]] for n in near}
+        scores = [(*_held(wanted, text), -n) for n, text in texts.items()]
         return (-max(scores)[2], max(scores)[0]) if scores else None
 
     def records_like(self, example: Example, spans: list[tuple[int, int]], holder: int) -> float:
@@ -154,20 +146,15 @@ def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
     yield from (proposals[number] for number in sorted(merits, key=lambda n: -merits[n]))
 
 
-def _learn(
-    selector: Selector, examples: Sequence[Example], text: _Text, describe: Describer
-) -> Reading | None:
+def _learn(selector: Selector, examples: Sequence[Example], describe: Describer) -> Reading | None:
     page = describe.page
     template, records, skipped, headers = find_records(selector, page)
-    spans = [(record.start, record.end) for record in records]
-    places = {best[0]: own for own in reversed(examples) if (best := text.best_of(own, spans))}
-    if not places:
+    if not (places := _places(examples, records)):
         return None
     template.landmarks = landmarks_of(page, records, skipped)
-    fills = Counter(chain(*({value.path.tags for value in own.values} for own in records[:200])))
     owners: Owners = {}
     for number, example in places.items():
-        owners |= find_owners(example, records[number].values, fills)
+        owners |= find_owners(example, records[number].values)
     _learn_values(template, records, owners, [records[number] for number in places])
     template.slots = learn_slots(records, describe)
     aligned = template.align(records, headers, describe)
@@ -177,6 +164,11 @@ def _learn(
         slots = [slot for group in groups if name in group.labels for slot in group.slots]
         offers = chain(_texts(name, known, slots, aligned), _others(name, aligned))
         if field := _best(offers, known, aligned):
+            if len({cell[1] for cell in field.cells(aligned)}) == 1:
+                # The example may have the same text twice, and is wanted for what varies.
+                free = (Text(name, own.slots) for own in groups if not any(own.labels))
+                varied = (own for own in free if len({c[1] for c in own.cells(aligned)}) > 1)
+                field = _best(varied, known, aligned, exact=True) or field
             template.fields = [*template.fields, _unbracketed(field, known, aligned)]
     if not template.texts:
         return None
@@ -187,6 +179,26 @@ def _learn(
             template.slots[slot].repeated = True
     template.exclusions = Exclusions()
     return read_values(template, records, skipped, headers, describe)
+
+
+def _places(examples: Sequence[Example], records: list[Record]) -> dict[int, Example]:
+    """For each example, the record with most of its values, and most of them as whole tokens."""
+    keys = [[key(value.text) for value in record.values] for record in records]
+    texts = list(map("".join, keys))
+    places = {}
+    for example in reversed(examples):
+        wanted = [own for own in map(key, example.values()) if own]
+        held = [_held(wanted, text) for text in texts]
+        if (most := max(held, default=(0, 0)))[0]:
+            best = (number for number, own in enumerate(held) if own == most)
+            places[max(best, key=lambda n: sum(own in keys[n] for own in wanted))] = example
+    return places
+
+
+def _held(wanted: list[str], text: str) -> tuple[int, int]:
+    """How many of these keys, and of their characters, a text has."""
+    found = [own for own in wanted if own[:_ENDS] in text and own[-_ENDS:] in text]
+    return len(found), sum(min(len(own), _ENDS) for own in found)
 
 
 def _learn_values(
@@ -276,7 +288,9 @@ def _others(name: str, aligned: Aligned) -> Iterator[Field]:
         yield from (Inherited(name, levels, place) for place in varied)
 
 
-def _best(offers: Iterator[Field], known: dict[int, str], aligned: Aligned) -> Field | None:
+def _best(
+    offers: Iterator[Field], known: dict[int, str], aligned: Aligned, exact: bool = False
+) -> Field | None:
     """The first field that gives the examples' values, or else the first that comes nearest."""
     best, most = None, 0.0
     for field in offers:
@@ -285,8 +299,8 @@ def _best(offers: Iterator[Field], known: dict[int, str], aligned: Aligned) -> F
         if score > most:
             best, most = field, score
         if score == len(known):
-            break
-    return best
+            return field
+    return None if exact else best
 
 
 def _unbracketed(field: Field, known: dict[int, str], aligned: Aligned) -> Field:
