@@ -10,6 +10,8 @@ from test_layouts import LAYOUTS, MENU, NAMES, NOTES, PRICES, ROWS, TOWNS, colum
 import clustex
 from clustex.cli import main
 from clustex.evaluation.labels import Record
+from clustex.structure.locating import find_owners
+from clustex.template.records import Reader
 
 LISTING = files("clustex.data") / "store/northpeg/listing"
 CARD = '<div class="card"><h3><a href="/p/{i}">{n}</a></h3><b>{p}</b> <i>{t}</i><p>{d}</p></div>'
@@ -37,6 +39,7 @@ def test_the_table_has_the_examples_columns_in_its_order(layout):
         (CARD, "$72.50, York", [f"{p} {t}" for _, p, t, _ in ROWS]),
         ("<li><b>{n}</b> <i>({t})</i>", "York", TOWNS),
         ("<li><b>{n}</b> sold at ({i}7)", "27", [f"{n}7" for n in range(1, 7)]),
+        ("<li><b>{n}</b> {i}5{t}", "25", [f"{n}5" for n in range(1, 7)]),
         (CARD, "/p/2", [f"/p/{n}" for n in range(1, 7)]),
         ("<li><b>{n}</b> {p} <img src=/{t}.png>", "/York.png", [f"/{town}.png" for town in TOWNS]),
         (
@@ -125,3 +128,54 @@ def test_the_command_line(tmp_path, capsys):
     assert json.loads((tmp_path / "w.json").read_text())["template"]["within"] == "main"
     assert main(["extract", str(page), "--example", "Elm bench"]) == 1
     assert "takes NAME=VALUE" in capsys.readouterr().err
+
+
+def test_a_value_that_is_a_whole_text_is_not_cut_in_other_records():
+    notes = ["Sturdy", "Note: light", "Note: folds flat", "Note: oiled", "Note: sold as a pair"]
+    html = "".join(f"<li><b>{n}</b> <i>{note}</i>" for n, note in zip(NAMES, notes, strict=False))
+    assert list(taught(html, {"name": NAMES[0], "note": "Sturdy"})["note"]) == notes
+
+
+def test_what_looks_like_a_caption_is_data_if_the_example_says_so():
+    sorts = ["Shop:", "Club:", "Shop:", "Club:", "School:", "School:"]
+    html = "".join(
+        f"<div><h3>{n}</h3><b>{other}:</b> {t}<br><b>{sort}</b> {d}</div>"
+        for other, sort, (n, _, t, d) in zip(["Town", "City"] * 3, sorts, ROWS, strict=True)
+    )
+    table = taught(html, {"place": "Town:", "sort": "Shop:", "note": NOTES[0]})
+    assert [text.rstrip(":") for text in table["sort"]] == [sort[:-1] for sort in sorts]
+
+
+def test_a_number_is_found_beside_one_that_ends_in_its_digit():
+    page = clustex.parse(html="<i>Since 2014</i> <u>44</u>")
+    values = Reader(page).read([page.root], True, {}).values
+    owners = find_owners({"since": "Since 2014", "count": "44"}, values)
+    assert [set(owners[value]) for value in values] == [{"since"}, {"count"}]
+
+
+def test_a_page_in_a_wrong_encoding_is_named_as_the_cause():
+    raw = f"<meta charset=windows-1252>{each(CARD)}".replace("stool", "Höcker").encode()
+    with pytest.raises(clustex.ClusTexError, match="encoding="):
+        clustex.extract(raw, example={"title": "Alder Höcker"})
+    result = clustex.extract(raw, example={"title": "Alder Höcker"}, encoding="utf-8")
+    assert list(result.records["title"][1:]) == NAMES[1:]
+
+
+def test_of_two_places_with_the_examples_text_the_one_that_varies_is_meant():
+    html = each("<li><h3>{n}</h3><p class=a>1</p><p class=b>{i}</p>")
+    assert list(taught(html, {"count": "1", "name": NAMES[0]})["count"]) == list("123456")
+
+
+def test_an_examples_row_has_the_cells_that_reach_down_into_it():
+    html = """<table><tr><td>Elm<td>5<td rowspan=2>60x20<td rowspan=2>oiled<tr><td>Elm<td>7
+        <tr><td>Ash<td>7<td rowspan=2>80x30<td rowspan=2>waxed<tr><td>Elm<td>7</table>"""
+    table = taught(html, {"wood": "Elm", "legs": "7", "size": "80x30", "finish": "waxed"})
+    assert list(table["size"]) == ["60x20", "60x20", "80x30", "80x30"]
+
+
+def test_rows_with_none_of_the_examples_fields_are_left_out():
+    html = "<table>" + each("<tr><td>{n}<td>{t}<td>{d}<td>{p}", ROWS[:4])
+    html += each("<tr><td>{n}<td>{t}<td>{d}<td>", ROWS[4:])
+    with pytest.warns(UserWarning, match="left out 2"):
+        result = clustex.extract(html=html, example={"price": PRICES[0]})
+    assert list(result.records["price"]) == PRICES[:4]

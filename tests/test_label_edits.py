@@ -318,9 +318,10 @@ def test_a_record_is_split_inside_a_token():
     ("texts", "parts"),
     [
         (["Price: $4", "Price: $12.50", "Ask us"], ["$4", "$12.50", "Ask us"]),
-        (["Oak (new)", "Elm (tall) (new)", "Ash (old)"], ["Oak", "Elm (tall)", "Ash"]),
+        (["Oak (new)", "Tall elm (new)", "Ash (old)"], ["Oak", "Tall elm", "Ash"]),
         (["A - B-1 - C", "Dd - E e - F"], ["B-1", "E e"]),
         (["CS 1 Logic", "MATH 20 Set theory"], ["CS 1", "MATH 20"]),
+        (["(Oslo)", "(Bergen)"], ["Oslo", "Bergen"]),
         (["12kg", "1,300.5g"], ["12", "1,300.5"]),
         (["by Ann Lee on 3 May", "by Bo on 14 June"], ["Ann Lee", "Bo"]),
         (["价格：12元", "价格：300元"], ["12", "300"]),

@@ -1,6 +1,7 @@
 """The labelling widget and its file, without a browser."""
 
 import os
+import warnings
 from pathlib import Path
 
 import pytest
@@ -291,3 +292,45 @@ def test_the_wrapper_carries_a_correction_to_another_page():
     widget.exports.overwrite.value = True
     export()
     assert Labels.load("courses.json") == widget.labels
+
+
+ROW = "<li class='item{}'><b>{}</b> <i>{}</i>{}</li>"
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+@pytest.mark.parametrize(
+    ("deleted", "alike"),
+    [
+        (ROW.format(" paid", "AD 1", "Loans", ""), ROW.format(" paid", "AD 7", "Cars", "")),
+        (ROW.format("", "AD 1", "Loans", "<u>Ad</u>"), ROW.format("", "AD 7", "Cars", "<u>Ad</u>")),
+        ("<li class=item><b>AD 1</b></li>", "<li class=item><b>AD 7</b></li>"),
+        (ROW.format("", "AD 1", "Loans", ""),) * 2,
+    ],
+    ids=["a class", "a badge", "a missing field", "its text alone"],
+)
+def test_the_wrapper_leaves_out_rows_like_a_deleted_one(deleted, alike, resumed):
+    rows = [ROW.format("", *course, "") for course in COURSES]
+    Path("courses.html").write_text(f"<ul>{rows[0]}{rows[1]}{deleted}{rows[2]}{rows[3]}</ul>")
+    widget = opened()
+    assert len(widget.session.rows) == 5
+    act(widget.records, "row", 2)
+    act(widget.frame, "press", "x")
+    act(widget.records, "review", 0, value=True)
+    widget = opened() if resumed else widget
+    widget.exports.buttons["wrapper"].click()
+    assert "4 records, and 4 of your 4 exactly." in widget.message.markup
+    second = f"<ul>{rows[3]}{alike}{ROW.format('', 'CS 9', 'Sets', '')}{rows[0]}</ul>"
+    with warnings.catch_warnings(action="ignore"):
+        result = clustex.Wrapper.load("wrapper.json").apply(html=second)
+    assert result.records.iloc[:, 0].tolist() == ["CS 422", "CS 9", "CS 101"]
+    assert "left out 1" in result.notes[0]
+
+
+def test_the_export_says_when_a_deleted_row_cannot_be_told_apart():
+    Path("courses.html").write_text(HTML.replace("</ul>", f"{ITEMS[1]}{ITEMS[2]}</ul>"))
+    widget = opened()
+    act(widget.records, "row", 4)
+    act(widget.frame, "press", "x")
+    act(widget.records, "review", 0, value=True)
+    widget.exports.buttons["wrapper"].click()
+    assert "It keeps 1 deleted record" in widget.message.markup

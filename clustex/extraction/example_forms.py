@@ -8,10 +8,8 @@ from typing import Any
 from clustex.errors import ClusTexError
 from clustex.table.listing import JOINER
 
-Example = Mapping[str, str]
 
-
-def read_examples(given: Any) -> list[Example]:
+def read_examples(given: Any) -> list[dict[str, str]]:
     """From a dict, a list of dicts, a DataFrame, or the reviewed records of labels."""
     if isinstance(given, Mapping):
         given = [given]

@@ -8,7 +8,6 @@ from typing import Any
 
 from clustex.errors import ClusTexError
 from clustex.extraction.batch import Batch, Outcome, Reader, attempt
-from clustex.extraction.example_forms import Example
 from clustex.page.markup import refuse_shell
 from clustex.page.tree import Page
 from clustex.table.listing import Column, Listing
@@ -38,7 +37,7 @@ def _listings(
     clusterer: Any = None,
     seed: int = 0,
     within: str = "",
-    example: Sequence[Example] = (),
+    example: Sequence[dict[str, str]] = (),
 ) -> Iterator[Listing]:
     from clustex.structure.method import find_listings
 

@@ -59,6 +59,7 @@ class LabelFile:
                 f"This one is kept in {self.path.name}."
             )
         self._kept = self.session.step, self.labeller
+        self._guess, self._opening_rows = guess, self.session.rows
 
     @property
     def labels(self) -> Labels:
@@ -91,6 +92,11 @@ class LabelFile:
         if self._on_disk in (None, content):
             return ""
         return f"{self.path.name} was {'removed' if content is None else 'changed elsewhere'}"
+
+    def guessed_places(self) -> set[int]:
+        """The tokens that were once in a record. The file does not say, so it guesses again."""
+        rows = [*self._opening_rows, *_guessed(self.subject, self._guess)[1]]
+        return {piece.place for row in rows for piece in row.pieces}
 
     def keep(self) -> None:
         """Save any change. A failure is left in `failure`, and the next call tries again."""

@@ -196,7 +196,7 @@ class Labeller(View):
         target = Path(path).expanduser()
         if target.exists() and target.resolve() == self.file.path.resolve():
             raise ClusTexError(f"{path} holds your labels; choose another name")
-        return export_wrapper(self.session.page, self.labels, path)
+        return export_wrapper(self.file, path)
 
     def _press(self, event: Event) -> None:
         session, key = self.session, event.key.lower()

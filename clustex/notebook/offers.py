@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from clustex.notebook.placing import find_homes, with_tokens, without_tokens
 from clustex.notebook.rows import Row
-from clustex.notebook.splitting import joined_row, split_at
+from clustex.notebook.splitting import joined_row, like_starts, split_at
 from clustex.notebook.step import Step
 from clustex.notebook.tokens import Cut
-from clustex.notebook.trimming import same_cuts, same_trim
-from clustex.notebook.values import Cell, Piece, cell_text, offset_of, stretch, value_at
+from clustex.notebook.values import Cell, Piece, cell_text, find_cell, value_at
+from clustex.structure import trimming
+from clustex.structure.cutting import sample_of
 
 
 class Offer(NamedTuple):
@@ -29,8 +30,10 @@ class Correction:
 
     def assign(self, chosen: list[Piece], field: str, part: Cell, lines: bool) -> Offer | None:
         rows, examples = list(self.after.rows), []
-        for number, taken in self._counterparts(chosen, field).items():
-            trimmed = self._same_part(chosen, part, taken) if part else ()
+        others = self._counterparts(chosen, field)
+        parts = self._same_parts(chosen, part, others) if len(part) == 1 else {}
+        for number, taken in others.items():
+            trimmed = parts.get(number, ())
             if trimmed or not part:
                 new = with_tokens(self.tokens, rows[number], field, taken, trimmed, lines)
                 if new.texts != rows[number].texts:
@@ -87,7 +90,7 @@ class Correction:
         model, starts = value_at(self.page, [token]).text, []
         for other in self.tokens.all():
             if self.kinds[other.place] == self.kinds[token.place]:
-                found = same_cuts(model, at - token.start, value_at(self.page, [other]).text)
+                found = like_starts(model, at - token.start, value_at(self.page, [other]).text)
                 starts += [(other.place, other.start + offset) for offset in found]
         return self._split_offer(starts)
 
@@ -127,20 +130,23 @@ class Correction:
     def _shape(self, step: Step, number: int) -> Hashable:
         return frozenset(self._role(step, number, token) for token in step.own[number])
 
-    def _same_part(self, chosen: list[Piece], part: Cell, taken: list[Piece]) -> Cell:
-        if len(part) > 1:
-            return ()
-        first, last = part[0].pieces[0], part[0].pieces[-1]
-        start = offset_of(self.page, chosen, first.place, first.start)
-        end = offset_of(self.page, chosen, last.place, last.end)
-        model = value_at(self.page, chosen).text
-        values = []
-        for within in [[token] for token in taken] if len(chosen) == 1 else [taken]:
-            found = same_trim(model, start, end, value_at(self.page, within).text)
-            if not found or not (pieces := stretch(self.page, within, *found)):
-                return ()
-            values.append(value_at(self.page, pieces))
-        return tuple(values)
+    def _same_parts(
+        self, chosen: list[Piece], part: Cell, others: dict[int, list[Piece]]
+    ) -> dict[int, Cell]:
+        """The other records' tokens, cut as a wrapper that is taught by this one will cut them."""
+        page, model, wanted = self.page, value_at(self.page, chosen).text, part[0].text
+        sample = sample_of([value_at(page, own).text for own in others.values()])
+        cuts = trimming.cuts_for([(model, wanted)], sample) or []
+        cuts += trimming.edge_cuts(trimming.apply(cuts, model), wanted)
+        parts = {}
+        for number, taken in others.items():
+            cells = []
+            for within in [[token] for token in taken] if len(chosen) == 1 else [taken]:
+                left = trimming.apply(cuts, text := value_at(page, within).text)
+                cells.append(find_cell(page, within, left) if left != text else None)
+            if all(cells):
+                parts[number] = tuple(value for cell in cells for value in cell or ())
+        return parts
 
     def _offer(self, rows: list[Row], verb: str, examples: list[str]) -> Offer | None:
         if not examples:

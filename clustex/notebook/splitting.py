@@ -1,5 +1,6 @@
 """Joining records, and splitting them between tokens or inside one."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from itertools import groupby
@@ -33,6 +34,26 @@ def split_at(step: Step, starts: Collection[Cut]) -> Step:
         inside = [token for token in inside if token not in owned or token in own]
         rows += _split_row(step.tokens, row, set(own), inside) if inside else [row]
     return step.with_rows(rows)
+
+
+def like_starts(model: str, at: int, text: str) -> list[int]:
+    """Where records start in `text`, if the model's second record starts at `at`.
+
+    That is after the same mark, or with none, where words and numbers meet in the same way.
+
+    >>> like_starts("Ann, 12, Bob, 9", 9, "Cy, 3, Di, 40, Ed, 5"), like_starts("A 1 B", 4, "C 2 D")
+    ([7, 15], [4])
+    """
+    before = model[:at].rstrip()
+    sides = [
+        r"\d" if c.isdigit() else r"[^\W\d]" if c.isalpha() else re.escape(c)
+        for c in before[-1:] + model[at]
+    ]
+    gap = r"\s+" if len(before) < at else ""
+    ahead = rf"(?={sides[-1]})" if before[-1:].isalnum() else r"(?=\S)"
+    boundary = re.compile(rf"(?<={sides[0]}){gap}{ahead}")
+    earlier = sum(match.end() < at for match in boundary.finditer(model))
+    return [match.end() for match in boundary.finditer(text)][earlier :: earlier + 1]
 
 
 def _split_row(tokens: Tokens, row: Row, own: set[Piece], starts: Sequence[Piece]) -> list[Row]:

@@ -95,22 +95,13 @@ def find_cell(
     return tuple(values)
 
 
-def stretch(page: Page, within: Sequence[Piece], start: int, end: int) -> list[Piece]:
+def _stretch(page: Page, within: Sequence[Piece], start: int, end: int) -> list[Piece]:
     """The pieces under the characters from `start` to `end` of `value_at(page, within)`."""
     clipped = (
         Piece(place, first + max(start - offset, 0), min(last, first + end - offset))
         for (place, first, last), offset in zip(within, _laid_out(page, within)[1], strict=True)
     )
     return [piece for piece in clipped if piece.start < piece.end]
-
-
-def offset_of(page: Page, within: Sequence[Piece], place: int, character: int) -> int:
-    """Where a token's character is in `value_at(page, within)`."""
-    return next(
-        offset + character - piece.start
-        for piece, offset in zip(within, _laid_out(page, within)[1], strict=True)
-        if piece.place == place and piece.start <= character <= piece.end
-    )
 
 
 def _find(
@@ -124,7 +115,7 @@ def _find(
     letters = [text] if text in there else "".join(text.split())
     found = []
     for match in re.finditer(r"\s*".join(map(re.escape, letters)), there):
-        pieces = stretch(page, within, *match.span())
+        pieces = _stretch(page, within, *match.span())
         in_word = any(
             0 < at < len(there) and there[at - 1 : at + 1].isalnum() for at in match.span()
         )

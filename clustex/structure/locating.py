@@ -13,7 +13,7 @@ from clustex.page.patterns import BLANKS, SEPARATORS
 from clustex.page.tree import Page
 from clustex.template.records import Value
 
-Example = Mapping[str, str]
+ExampleRecord = Mapping[str, str]
 # For each value of an example's record, the field of each of its characters, or "" for none.
 Owners = dict[Value, list[str]]
 _IGNORED = re.compile(rf"[{BLANKS}{SEPARATORS};]|\.(?!\d)")
@@ -29,7 +29,7 @@ def key(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
-def find_owners(example: Example, values: Sequence[Value]) -> Owners:
+def find_owners(example: ExampleRecord, values: Sequence[Value]) -> Owners:
     """The field that each character is in. The longest fields choose first."""
     keys = [key(value.text) for value in values]
     text, edges = "".join(keys), list(accumulate(map(len, keys), initial=0))
@@ -105,4 +105,6 @@ def missing(name: str, text: str, page: Page) -> ClusTexError:
         )
     nearest = get_close_matches(text[:200], near, 1, 0.4)
     hint = f"; the nearest text is {nearest[0]!r}" if nearest else ", nor is anything like it"
+    if not text.isascii():
+        hint += ". If the page's letters come out wrong, give encoding=, such as 'utf-8'"
     return ClusTexError(f"{name}={text!r} is not on {page.name}{hint}")

@@ -15,7 +15,7 @@ from clustex.structure import choose
 from clustex.structure.clusters import Tokens
 from clustex.structure.json_lists import json_readings
 from clustex.structure.learn import learn_listing
-from clustex.structure.locating import Example
+from clustex.structure.locating import ExampleRecord
 from clustex.structure.propose import Proposal, propose
 from clustex.structure.teaching import teach
 from clustex.table.listing import Listing
@@ -34,7 +34,7 @@ def find_listings(
     page: Page,
     clustering: Clustering | None = None,
     within: str = "",
-    examples: Sequence[Example] = (),
+    examples: Sequence[ExampleRecord] = (),
 ) -> Iterator[Listing]:
     """The listings of a page, or of the part `within` a CSS selector, best first.
 
@@ -50,7 +50,9 @@ def find_listings(
         yield listing
 
 
-def _taught(page: Page, clustering: Clustering | None, examples: Sequence[Example]) -> Listing:
+def _taught(
+    page: Page, clustering: Clustering | None, examples: Sequence[ExampleRecord]
+) -> Listing:
     reading, notes = teach(examples, describe := Describer(page, clustering and clustering(page)))
     listing = reading.listing(describe.clusters)
     listing.notes = [*listing.notes, *notes]

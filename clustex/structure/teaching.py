@@ -1,7 +1,7 @@
 """Learning a template from examples: the same learner, with some values already assigned."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import accumulate, chain, islice
 from math import log
 from statistics import fmean
@@ -13,16 +13,15 @@ from clustex.structure import choose
 from clustex.structure.clusters import Tokens
 from clustex.structure.cutting import Piece, cut_up, sample_of
 from clustex.structure.learn import find_records, is_list
-from clustex.structure.locating import Example, Owners, find_owners, key, missing
+from clustex.structure.locating import ExampleRecord, Owners, find_owners, key, missing
 from clustex.structure.merging import Group, find_fields, merged, slot_groups
 from clustex.structure.propose import Proposal, propose
 from clustex.structure.slots import learn_slots
-from clustex.structure.trimming import cuts_for
+from clustex.structure.trimming import cuts_for, edge_cuts
 from clustex.table.listing import Column
 from clustex.template import boundaries
-from clustex.template.applying import Reading, read_values
+from clustex.template.applying import Reading, apply_template, read_values
 from clustex.template.captions import Captions, candidates, caption_key, learn_captions
-from clustex.template.cuts import Cut
 from clustex.template.exclusions import Exclusions
 from clustex.template.fields import (
     Aligned,
@@ -54,7 +53,7 @@ _Difference = tuple[str, str, str | None]  # a field, the example's value and th
 
 
 @collector_paused()
-def teach(examples: Sequence[Example], describe: Describer) -> tuple[Reading, list[str]]:
+def teach(examples: Sequence[ExampleRecord], describe: Describer) -> tuple[Reading, list[str]]:
     """The listing that holds the examples, with their fields; and notes on values that differ."""
     page = describe.page
     examples = sorted(examples, key=len, reverse=True)[:_MOST_EXAMPLES]
@@ -75,9 +74,21 @@ def teach(examples: Sequence[Example], describe: Describer) -> tuple[Reading, li
     for name, value, _ in wrong:
         if key(value) and (name not in reading.template.columns or key(value) not in text.whole):
             raise missing(name, value, page)
-    return reading, [
-        f"{name} gives {found!r} for the example's {value!r}" for name, value, found in wrong
-    ]
+    notes = [f"{name} gives {found!r} for the example's {value!r}" for name, value, found in wrong]
+    return reading, notes + reading.lost_rows()
+
+
+def leave_out(template: Template, page: Page, unwanted: Set[int], wanted: Set[int]) -> int:
+    """Teach a template to skip the records with `unwanted` tokens and no `wanted` ones.
+
+    Returns how many stay, because nothing tells them from the others.
+    """
+    rows: dict[bool, list[Record]] = {True: [], False: []}
+    for record in apply_template(template, page).aligned.records:
+        places = range(record.start, record.end)
+        rows[wanted.isdisjoint(places) and not unwanted.isdisjoint(places)].append(record)
+    template.exclusions = template.exclusions or Exclusions()
+    return template.exclusions.add(rows[True], rows[False], page) if rows[False] else 0
 
 
 class _Text:
@@ -89,7 +100,7 @@ class _Text:
         self.whole = "".join(keys)
         self._offsets = list(accumulate(map(len, keys), initial=0))
 
-    def places(self, example: Example) -> list[int]:
+    def places(self, example: ExampleRecord) -> list[int]:
         """The tokens at which the example's rarest values start."""
         keys = [own for own in map(key, example.values()) if own and own[:40] in self.whole]
         found: list[int] = []
@@ -99,7 +110,9 @@ class _Text:
                 found.append(bisect_right(self._offsets, at) - 1)
         return found
 
-    def best_of(self, example: Example, spans: list[tuple[int, int]]) -> tuple[int, int] | None:
+    def best_of(
+        self, example: ExampleRecord, spans: list[tuple[int, int]]
+    ) -> tuple[int, int] | None:
         """Which of these records has most of the example, and how many of its values."""
         starts = [start for start, _ in spans]
         near = {
@@ -112,7 +125,9 @@ class _Text:
         scores = [(*_held(wanted, text), -n) for n, text in texts.items()]
         return (-max(scores)[2], max(scores)[0]) if scores else None
 
-    def records_like(self, example: Example, spans: list[tuple[int, int]], holder: int) -> float:
+    def records_like(
+        self, example: ExampleRecord, spans: list[tuple[int, int]], holder: int
+    ) -> float:
         """How many records have text at the paths where the example's values start."""
         start, end = (self._offsets[edge] for edge in spans[holder])
         found = (self.whole.find(key(value)[:25], start, end) for value in example.values())
@@ -123,7 +138,7 @@ class _Text:
         return max(1, len(spans) * fmean([(own / (len(paths) or 1)) ** 2 for own in shared]))
 
 
-def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
+def _holders(example: ExampleRecord, text: _Text) -> Iterator[Proposal]:
     """The proposals with a record that holds the example, likeliest first."""
     page = text.page
     tokens = Tokens(page)
@@ -146,7 +161,9 @@ def _holders(example: Example, text: _Text) -> Iterator[Proposal]:
     yield from (proposals[number] for number in sorted(merits, key=lambda n: -merits[n]))
 
 
-def _learn(selector: Selector, examples: Sequence[Example], describe: Describer) -> Reading | None:
+def _learn(
+    selector: Selector, examples: Sequence[ExampleRecord], describe: Describer
+) -> Reading | None:
     page = describe.page
     template, records, skipped, headers = find_records(selector, page)
     if not (places := _places(examples, records)):
@@ -181,7 +198,7 @@ def _learn(selector: Selector, examples: Sequence[Example], describe: Describer)
     return read_values(template, records, skipped, headers, describe)
 
 
-def _places(examples: Sequence[Example], records: list[Record]) -> dict[int, Example]:
+def _places(examples: Sequence[ExampleRecord], records: list[Record]) -> dict[int, ExampleRecord]:
     """For each example, the record with most of its values, and most of them as whole tokens."""
     keys = [[key(value.text) for value in record.values] for record in records]
     texts = list(map("".join, keys))
@@ -307,10 +324,8 @@ def _unbracketed(field: Field, known: dict[int, str], aligned: Aligned) -> Field
     """Brackets need not match, but those around a value go if the example has none."""
     number, wanted = next(iter(known.items()))
     found = next((cell[1] for cell in field.cells(aligned) if cell[0] == number), "")
-    if isinstance(field, Text) and not any(bracket in wanted for bracket in "()[]"):
-        opening = [Cut(own, "start", "after", True) for own in "([" if found.startswith(own)]
-        closing = [Cut(own, "end", "before", True) for own in ")]" if found.endswith(own)]
-        field.cuts = [*field.cuts, *opening, *closing]
+    if isinstance(field, Text) and set("()[]").isdisjoint(wanted):
+        field.cuts = [*field.cuts, *edge_cuts(found, wanted, "()[]")]
     return field
 
 
@@ -324,7 +339,7 @@ def _agreement(found: str | None, wanted: str, page: Page) -> float:
     return 0.5 * min(len(ours), len(theirs)) / max(len(ours), len(theirs)) if inside else 0
 
 
-def _wrong(reading: Reading, examples: Sequence[Example]) -> list[_Difference]:
+def _wrong(reading: Reading, examples: Sequence[ExampleRecord]) -> list[_Difference]:
     """The examples' values that the table does not give, each with what it gives."""
     aligned = reading.aligned
     size, page = len(aligned.records), aligned.page

@@ -6,8 +6,8 @@ from statistics import fmean
 from typing import Literal
 
 from clustex.structure.locating import key
-from clustex.template.cuts import JUNCTURES, Cut
-from clustex.template.kinds import kind, shape
+from clustex.template.cuts import DIGIT_EDGES, JUNCTURES, Cut
+from clustex.template.kinds import has_word, kind, shape
 
 _MOST_REPEATS = 6  # of one separator that may be passed
 
@@ -35,6 +35,22 @@ def cuts_for(known: list[tuple[str, str]], others: list[str]) -> list[Cut] | Non
         return right, likeness + _reach(cuts, others) - 0.02 * len(cuts) - 0.15 * worded
 
     return max(offers, key=merit, default=None)
+
+
+def edge_cuts(text: str, wanted: str, marks: str = "") -> list[Cut]:
+    """The cuts that take off the punctuation around a text that `wanted` lacks, or only `marks`.
+
+    >>> apply(edge_cuts("[(Oslo)]", "Oslo"), "(Bergen)")
+    'Bergen'
+    """
+    cuts = []
+    while text and text[0] != wanted[:1] and (text[0] in marks if marks else not key(text[0])):
+        cuts.append(Cut(text[0], "start", "after", True))
+        text = text[1:].strip()
+    while text and text[-1] != wanted[-1:] and (text[-1] in marks if marks else not key(text[-1])):
+        cuts.append(Cut(text[-1], "end", "before", True))
+        text = text[:-1].strip()
+    return cuts
 
 
 def apply(cuts: list[Cut], text: str) -> str:
@@ -72,7 +88,9 @@ def _chains(text: str, wanted: str, keep: Literal["before", "after"]) -> Iterato
     if not key(side):
         return
     inner: Literal["first", "last"] = "first" if keep == "after" else "last"
-    for separator in dict.fromkeys([*filter(None, beside), *JUNCTURES]):
+    if beside and beside[0].strip() and not has_word(beside[0]):
+        beside = [own for own in beside if own.strip()]  # a mark says more than the space by it
+    for separator in dict.fromkeys([*beside, *JUNCTURES, *DIGIT_EDGES]):
         for or_whole in (True, False)[keep == "after" :]:
             yield [Cut(separator, "first", keep, or_whole)]
             yield [Cut(separator, "last", keep, or_whole)]

@@ -82,7 +82,7 @@ class Reading:
 
     def losses(self) -> list[str]:
         """Remarks on rows, and on text in the place of a caption or button, that were left out."""
-        template, page = self.template, self.aligned.page
+        template = self.template
         notes = []
         used = {slot for own in template.texts for slot in own.slots}
         for number, (slot, values) in enumerate(
@@ -92,10 +92,14 @@ class Reading:
                 others = [value.text for value in values if wording(value.text) not in known]
                 if others:
                     notes.append(f"left out {others[0][:60]!r}, where {next(iter(known))!r} stood")
-        if alike := _lookalikes(self.skipped, template, page):
-            example = _opening(alike[0], page)
-            notes.append(f"left out {len(alike)} that look like records, such as {example!r}")
-        return notes
+        return notes + self.lost_rows()
+
+    def lost_rows(self) -> list[str]:
+        page = self.aligned.page
+        if not (alike := _lookalikes(self.skipped, self.template, page)):
+            return []
+        example = _opening(alike[0], page)
+        return [f"left out {len(alike)} that look like records, such as {example!r}"]
 
     def lacking(self, names: Mapping[str, str] | None, fill: float) -> list[str]:
         """The fields that were at least this full, and have no value here."""

@@ -22,6 +22,11 @@ JUNCTURES = {
     "<before a bracket>": re.compile(r"(?<=\S)( ?)[(\[（【]"),
     "<after a bracket>": re.compile(r"[)\]）】]( ?)(?=.)"),
 }
+# Only an example can say that a field ends where digits touch other text, as in "12kg".
+DIGIT_EDGES = {
+    "<after digits>": re.compile(rf"(?>{_NUMBER})()(?=\D)"),
+    "<before digits>": re.compile(rf"(?<=\D)(){_NUMBER}"),
+}
 _LEADING = re.compile(r"(?:[\s,;|·•，、：]|[-–—:./)\]]+(?=\s))*")
 _TRAILING = re.compile(r"(?:[\s,;:|·•(\[，、：]|\s[-–—/]+)*$")
 
@@ -52,7 +57,7 @@ def find(separator: str, where: str, text: str) -> tuple[int, int] | None:
     >>> find(", ", "last", "a, b, c"), find("by", "first", "Abbey by Jo"), find("a", "end", "a b")
     ((4, 6), (6, 8), None)
     """
-    pattern = JUNCTURES.get(separator) or _literal(separator, where)
+    pattern = JUNCTURES.get(separator) or DIGIT_EDGES.get(separator) or _literal(separator, where)
     match = pattern.search(text)
     if match and where == "last":
         *_, match = pattern.finditer(text)

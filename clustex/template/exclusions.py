@@ -1,7 +1,6 @@
 """The rows that a template taught by examples leaves out, beyond those unlike its records."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from msgspec import Struct
 
@@ -10,6 +9,8 @@ from clustex.template.classes import lasting_classes
 from clustex.template.fields import Aligned, Field, Heading, Inherited
 from clustex.template.landmarks import checksum
 from clustex.template.records import Record
+
+_ENOUGH = 3
 
 
 class Exclusions(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -28,23 +29,22 @@ class Exclusions(Struct, omit_defaults=True, forbid_unknown_fields=True):
             if number not in filled or self._hold(record, aligned.page)
         }
 
-    def add(self, unwanted: Record, kept: Sequence[Record], page: Page) -> bool:
-        """Leave out rows like one, by its most general mark that spares the others, if any does."""
-        if self._hold(unwanted, page):
-            return True
+    def add(self, unwanted: Sequence[Record], kept: Sequence[Record], page: Page) -> int:
+        """Leave out rows like these, but none of those kept. Returns how many cannot be."""
         others = [set(_marks(record, page)) for record in kept]
-        used, own = set().union(*others), list(_marks(unwanted, page))
-        # A row that merely lacks a field may be sparse, so that is the last reason but its text.
-        shared = set.intersection(*others) if len(others) > 2 else set()
-        reasons = chain(
-            ((self.having, mark) for mark in own if mark not in used and mark[:4] != "text"),
-            ((self.lacking, mark) for mark in sorted(shared) if mark not in own and mark[:4] == "tags"),
-            ((self.having, mark) for mark in own if mark not in used),
-        )
-        for marks, mark in reasons:
-            marks.append(mark)
-            return True
-        return False
+        used = set().union(*others)
+        # A field that a few records all have may yet be optional.
+        shared = sorted(set.intersection(*others)) if len(others) >= _ENOUGH else []
+        for record in unwanted:
+            if not self._hold(record, page):
+                *markup, text = _marks(record, page)
+                if new := [mark for mark in markup if mark not in used]:
+                    self.having.append(new[0])
+                elif gaps := [m for m in shared if m.startswith("tags") and m not in markup]:
+                    self.lacking.append(gaps[0])
+                elif text not in used:
+                    self.having.append(text)
+        return sum(not self._hold(record, page) for record in unwanted)
 
     def _hold(self, record: Record, page: Page) -> bool:
         marks = set(_marks(record, page)) if self.having or self.lacking else set()
@@ -52,6 +52,7 @@ class Exclusions(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 def _marks(record: Record, page: Page) -> Iterator[str]:
+    """What may set a row apart, the most telling first. The last is its very text."""
     yield from (f"class {name}" for name in lasting_classes(record.nodes[0].classes))
     yield from (f"style {value.path.style}" for value in record.values)
     yield from (f"tags {value.path.tags}" for value in record.values)
