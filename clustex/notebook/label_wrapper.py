@@ -1,5 +1,7 @@
 """A wrapper that is taught by a labelling session: its reviewed records, and those deleted."""
 
+import warnings
+
 from clustex.errors import ClusTexError
 from clustex.evaluation.scoring import evaluate
 from clustex.extraction.api import extract
@@ -18,7 +20,8 @@ def export_wrapper(file: LabelFile, path: str) -> str:
     kept = {piece.place for own in file.session.step.own for piece in own}
     stay = leave_out(result.rule, page, file.guessed_places() - kept, kept)
     result.wrapper.save(path)
-    found, right, wanted = evaluate(result.wrapper.apply(page), labels).record_counts
+    with warnings.catch_warnings(action="ignore"):  # of the rows that were to be left out
+        found, right, wanted = evaluate(result.wrapper.apply(page), labels).record_counts
     said = f"Here it finds {counted(found, 'record')}, and {right} of your {wanted} exactly."
     if lacking := [field for field in labels.fields if field not in result.records]:
         said += f" It lacks {', '.join(lacking)}: review a record that has each."

@@ -63,7 +63,10 @@ def teach(examples: Sequence[ExampleRecord], describe: Describer) -> tuple[Readi
         if reading := _learn(proposal.selector(page), examples, describe):
             wrong = _wrong(reading, examples)
             attempts.append((len(wrong), len(attempts), reading, wrong))
-            if not wrong:
+            # No other proposal will have a value that is nowhere in the file.
+            if all(
+                key(value) not in text.whole and value not in page.html for _, value, _ in wrong
+            ):
                 break
     if not attempts:
         for name, value in examples[0].items():
@@ -166,7 +169,8 @@ def _learn(
 ) -> Reading | None:
     page = describe.page
     template, records, skipped, headers = find_records(selector, page)
-    if not (places := _places(examples, records)):
+    found = list(zip(_places(examples, records), examples, strict=True))
+    if not (places := {number: own for number, own in reversed(found) if number is not None}):
         return None
     template.landmarks = landmarks_of(page, records, skipped)
     owners: Owners = {}
@@ -198,18 +202,16 @@ def _learn(
     return read_values(template, records, skipped, headers, describe)
 
 
-def _places(examples: Sequence[ExampleRecord], records: list[Record]) -> dict[int, ExampleRecord]:
+def _places(examples: Sequence[ExampleRecord], records: list[Record]) -> Iterator[int | None]:
     """For each example, the record with most of its values, and most of them as whole tokens."""
     keys = [[key(value.text) for value in record.values] for record in records]
     texts = list(map("".join, keys))
-    places = {}
-    for example in reversed(examples):
+    for example in examples:
         wanted = [own for own in map(key, example.values()) if own]
         held = [_held(wanted, text) for text in texts]
-        if (most := max(held, default=(0, 0)))[0]:
-            best = (number for number, own in enumerate(held) if own == most)
-            places[max(best, key=lambda n: sum(own in keys[n] for own in wanted))] = example
-    return places
+        most = max(held, default=(0, 0))
+        best = (number for number, own in enumerate(held) if own == most and most[0])
+        yield max(best, key=lambda n: sum(own in keys[n] for own in wanted), default=None)
 
 
 def _held(wanted: list[str], text: str) -> tuple[int, int]:
@@ -346,12 +348,10 @@ def _wrong(reading: Reading, examples: Sequence[ExampleRecord]) -> list[_Differe
     columns = {
         own.name: Column("", own.cells(aligned)).cells(size) for own in reading.template.fields
     }
-    nothing = [None] * size
     wrong = []
-    for example in examples:
-        rows = [{name: columns.get(name, nothing)[n] for name in example} for n in range(size)]
-        row = max(
-            rows, key=lambda row: sum(_agreement(row[n], v, page) for n, v in example.items())
-        )
-        wrong += [(n, v, row[n]) for n, v in example.items() if _agreement(row[n], v, page) < 1]
+    for example, place in zip(examples, _places(examples, aligned.records), strict=True):
+        for name, wanted in example.items():
+            found = columns[name][place] if name in columns and place is not None else None
+            if _agreement(found, wanted, page) < 1:
+                wrong.append((name, wanted, found))
     return wrong
