@@ -48,7 +48,8 @@ def run(options: argparse.Namespace) -> None:
             draft.write_bytes(copies[path])
     for path in changed:
         warnings.warn(f"kept {path}, which differs; move it away for a fresh copy", stacklevel=1)
-    print(f"Copied {len(copies) - len(present)} of {len(copies)} files; any others were there.")
+    rest = "; the rest were there already" if present else ""
+    print(f"Copied {len(copies) - len(present)} of {len(copies)} files{rest}.")
     print(f"Run `jupyter lab {shlex.quote(str(folder))}` and open notebooks/README.md.")
 
 
