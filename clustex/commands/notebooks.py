@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> None:
         warnings.warn(f"kept {path}, which differs; move it away for a fresh copy", stacklevel=1)
     rest = "; the rest were there already" if present else ""
     print(f"Copied {len(copies) - len(present)} of {len(copies)} files{rest}.")
-    print(f"Run `jupyter lab {shlex.quote(str(folder))}` and open notebooks/README.md.")
+    print(f"Run `jupyter lab {shlex.quote(str(folder))}`, and start in notebooks/lessons.")
 
 
 def _contents(student: bool) -> dict[Path, bytes]:
