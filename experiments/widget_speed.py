@@ -1,108 +1,109 @@
-"""Time the widgets' answer to each change, in the kernel, on the seven reconstructions.
+"""Time the widgets from a click or key press to the paint of its answer, in JupyterLab.
 
-An answer includes extraction, scoring and all the markup, and saving when labelling. A made-up
-page of 5,000 records shows the cost of size. Times are CPU seconds, the median of five.
+The pages are made-up listings of several sizes. Times are seconds by the browser's clock, the median
+of five. They include the kernel's work: extraction, scoring, markup, and saving when labelling.
 """
 
+import argparse
+import random
 import statistics
+import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-import clustex
-from clustex.notebook.explorer import STAGES
-from clustex.notebook.settings import CLUSTERERS
+ROOT = Path(__file__).parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
 
-RESULTS = Path(__file__).parent / "results"
-Timing = tuple[str, str, float]  # widget, change, seconds
+import lab  # noqa: E402
+
+WORDS = "oak elm ash pine birch stool table bench shelf lamp small tall round".split()
+# The answer is complete once the kernel has handled the input, and the frame after that is drawn.
+STOPWATCH = """() => {
+  const kernel = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+  window.answered = new Promise((resolve) => {
+    let start, end, timer;
+    const begin = (event) => (start ??= event.timeStamp);
+    for (const type of ["mousedown", "keydown"]) addEventListener(type, begin, { capture: true, once: true });
+    const heard = (_, status) => {
+      clearTimeout(timer);
+      if (!start || status !== "idle") return;
+      requestAnimationFrame(() => setTimeout(() => {
+        end = performance.now();
+        clearTimeout(timer);
+        timer = setTimeout(() => {
+          if (kernel.status !== "idle") return;
+          kernel.statusChanged.disconnect(heard);
+          resolve((end - start) / 1000);
+        }, 300);
+      }));
+    };
+    kernel.statusChanged.connect(heard);
+  });
+}"""
 
 
-def seconds(change: Callable[[], object], reset: Callable[[], object] = lambda: None) -> float:
+def write_listing(folder, size):
+    """A page of cards, and its labels."""
+    rng = random.Random(0)
+    rows = [
+        (f"{' '.join(rng.sample(WORDS, 3)).title()} {n}", f"${rng.randint(5, 900)}.50", " ".join(rng.choices(WORDS, k=12)))
+        for n in range(size)
+    ]  # fmt: skip
+    card = "<div class=card><h3>{}</h3><b>{}</b><p>{}</p><button>Buy</button></div>"
+    (folder / f"{size}.html").write_text("".join(card.format(*row) for row in rows))
+    pd.DataFrame(rows, columns=["title", "price", "text"]).to_csv(folder / f"{size}.csv", index=False)
+
+
+def seconds(page, *actions):
+    """The median time of the first action. Any others take it back, and are not timed."""
     times = []
     for _ in range(5):
-        reset()
-        start = time.process_time()
-        change()
-        times.append(time.process_time() - start)
-    return statistics.median(times)
+        for action in actions:
+            page.evaluate(STOPWATCH)
+            action()
+            times.append(page.evaluate("window.answered"))
+    return statistics.median(times[:: len(actions)])
 
 
-def answering(widget: Any, edit: Callable[..., object], *given: Any, **named: Any) -> Callable:
-    return lambda: (edit(*given, **named), widget.refresh())
+def label_timings(jupyter, size):
+    widget = jupyter.run(f"import clustex\nclustex.label('{size}.html')")
+    page, tokens = jupyter.page, widget.locator(".clustex-token")
+    press, undo = page.keyboard.press, partial(page.keyboard.press, "z")
+    yield "click a token", seconds(page, tokens.nth(4).click, tokens.nth(9).click)
+    for name, key in {"correct a value": "1", "review a record": "r", "delete a record": "x"}.items():
+        yield name, seconds(page, partial(press, key), undo)
+    press("a")
+    yield "correct a column", seconds(page, partial(press, "1"), undo)
 
 
-def explore_timings(example: clustex.Example) -> Iterator[Timing]:
-    yield "explore", "open", seconds(partial(clustex.explore, example))
-    widget = clustex.explore(example)
-    bench = widget.bench
-    changes: dict[str, dict[str, Any]] = {
-        "default method": {"method": "structure"},
-        "thesis method": {"method": "thesis"},
-        "typed feature": {"regexes": {"has_number": r"\d{3}"}},
-        "feature off": {"regexes": {}, "without": ("in_table",)},
-        "feature set": {"features": "generic"},
-        "class count": {"features": example.features, "classes": 8},
-        **{name: {"clusterer": name, "classes": None} for name in CLUSTERERS},
-    }
-    for name, change in changes.items():
-        if name not in ("agglomerative", "HDBSCAN") or example.name != "large":
-            yield "explore", name, seconds(answering(widget, bench.change, **change))
-    for method in ("thesis", "structure"):
-        bench.change(method=method, clusterer="AutoClass", classes=None)
-        for stage in STAGES:
-            widget.stage.value = stage
-            yield "explore", f"{stage} stage, {method}", seconds(widget.refresh)
+def explore_timings(jupyter, size):
+    widget = jupyter.run(f"import clustex\nclustex.explore('{size}.html', '{size}.csv')")
+    page, tokens = jupyter.page, widget.locator(".clustex-token")
+    yield "click a token", seconds(page, tokens.nth(4).click, tokens.nth(9).click)
+    keep = widget.locator("[data-action='keep']").last
+    yield "drop a column", seconds(page, keep.click, keep.click)
+    stages = [widget.get_by_role("button", name=name).click for name in ("Clusters", "Records")]
+    yield "change stage", seconds(page, *stages)
 
 
-def label_timings(example: clustex.Example, path: Path) -> Iterator[Timing]:
-    yield "label", "open", seconds(partial(clustex.label, example, path))
-    widget = clustex.label(example, path)
-    session = widget.session
-    place, field = session.step.own[len(session.rows) // 2][-1].place, session.fields[0]
-    yield "label", "click", seconds(answering(widget, session.select, place))
-    edits = {
-        "name a column": partial(session.rename_field, field, "renamed"),
-        "correct a token": partial(session.assign, field),
-        "assign all alike": lambda: (session.select_alike(), session.assign(field)),
-        "review": session.review_down_to_selected,
-    }
-    start = session.step
-
-    def reset() -> None:
-        while session.step is not start:
-            session.undo()
-        session.select(place)
-        widget.refresh()
-
-    for name, edit in edits.items():
-        yield "label", name, seconds(answering(widget, edit), reset)
-
-
-def large_example(folder: Path) -> clustex.Example:
-    table = pd.DataFrame(
-        [(f"CS {n}", f"Studies in topic {n * 7919 % 10007}", f"${n % 90}.50") for n in range(5000)],
-        columns=["code", "title", "price"],
-    )
-    table.to_html(folder / "large.html", index=False)
-    return clustex.Example(folder / "large.html", table)
-
-
-def main() -> None:
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, default=[100, 1000, 10_000], help="in records")
+    sizes = parser.parse_args().sizes
+    if reason := lab.missing():
+        sys.exit(reason)
     rows = []
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for example in [*clustex.load_examples(), large_example(folder)]:
-            labelling = label_timings(example, folder / f"{example.name}.json")
-            rows += [(example.name, *row) for row in [*explore_timings(example), *labelling]]
-    table = pd.DataFrame(rows, columns=["page", "widget", "change", "seconds"]).round(4)
-    table.to_csv(RESULTS / "widget_speed.csv", index=False)
-    pages = table["page"].where(table["page"] == "large", "reconstructions")
-    print(table.groupby([pages, "widget"])["seconds"].agg(["median", "max"]).to_string())
+    with tempfile.TemporaryDirectory() as home, lab.running(Path(home)) as jupyter:
+        for size in sizes:
+            write_listing(jupyter.folder, size)
+            for widget, timings in (("label", label_timings), ("explore", explore_timings)):
+                rows += [(widget, size, *own) for own in timings(jupyter, size)]
+    table = pd.DataFrame(rows, columns=["widget", "records", "change", "seconds"]).round(3)
+    table.to_csv(ROOT / "experiments/results/widget_speed.csv", index=False)
+    print(table.pivot(index=["widget", "change"], columns="records", values="seconds"))
 
 
 if __name__ == "__main__":

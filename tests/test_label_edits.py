@@ -10,7 +10,7 @@ import clustex
 from clustex import ClusTexError
 from clustex.notebook.labelling import Session
 from clustex.notebook.rows import placed_rows
-from clustex.notebook.values import Piece
+from clustex.notebook.values import Span
 from clustex.page.tree import Page
 
 COURSES = [("CS 101", "Logic"), ("CS 205", "Graphs"), ("CS 310", "Robots"), ("CS 422", "Proofs")]
@@ -36,7 +36,7 @@ def holder(page, text):
 
 def click(session, text, **keys):
     tokens, place = session.step.tokens, holder(session.page, text)
-    session.select(tokens.key(Piece(place, session.page.texts[place].index(text), 0)), **keys)
+    session.select(tokens.key(Span(place, session.page.texts[place].index(text), 0)), **keys)
 
 
 def values(session):
@@ -168,8 +168,8 @@ def test_any_edits_keep_to_the_page_and_can_be_undone_and_redone(script):
             steps.append(snapshot(session))
     for row in session.rows:
         assert row.cells and row.cells.keys() <= set(session.fields)
-        for text, pieces in (value for cell in row.cells.values() for value in cell):
-            there = "".join(session.page.texts[place][start:end] for place, start, end in pieces)
+        for text, spans in (value for cell in row.cells.values() for value in cell):
+            there = "".join(session.page.texts[place][start:end] for place, start, end in spans)
             assert text.replace(" ", "") == there.replace(" ", "")
     for step in reversed(steps[:-1]):
         session.undo()

@@ -130,7 +130,7 @@ class Explorer(View):
     def _draw_facts(self) -> None:
         hint = f.paragraph("Click a token to see what the method knows of it.", style="quiet")
         keys, size = self.page.selected, len(self.bench.subject.page.texts)
-        # A part of a token has a key beyond the places; see Tokens.key.
+        # A part of a token has a key beyond the places; see Selectable.key.
         self.facts.markup = token_facts(self.bench, keys[0] % size) if keys and size else hint
 
     def _dropdown(self, name: str) -> Dropdown:

@@ -96,7 +96,7 @@ class LabelFile:
     def guessed_places(self) -> set[int]:
         """The tokens that were once in a record. The file does not say, so it guesses again."""
         rows = [*self._opening_rows, *_guessed(self.subject, self._guess)[1]]
-        return {piece.place for row in rows for piece in row.pieces}
+        return {span.place for row in rows for span in row.spans}
 
     def keep(self) -> None:
         """Save any change. A failure is left in `failure`, and the next call tries again."""

@@ -80,6 +80,6 @@ def _cell(cell: Cell) -> object:
     text = f.clip(cell_text(cell), 28)
     return (
         text
-        if all(value.pieces for value in cell)
+        if all(value.spans for value in cell)
         else f.styled(text, "lost", "Not in the page's text")
     )

@@ -17,7 +17,7 @@ def export_wrapper(file: LabelFile, path: str) -> str:
     if not examples:
         raise ClusTexError("a wrapper is learnt from the reviewed records, so review one first")
     result = extract(page, example=examples)
-    kept = {piece.place for own in file.session.step.own for piece in own}
+    kept = {span.place for own in file.session.step.own for span in own}
     stay = leave_out(result.rule, page, file.guessed_places() - kept, kept)
     result.wrapper.save(path)
     with warnings.catch_warnings(action="ignore"):  # of the rows that were to be left out

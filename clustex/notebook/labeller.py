@@ -28,7 +28,7 @@ from clustex.notebook.pane import Event, Frame, Pane
 from clustex.notebook.rows import paint_rows
 from clustex.notebook.step import Step
 from clustex.notebook.subject import open_subject
-from clustex.notebook.values import Piece
+from clustex.notebook.values import Span
 from clustex.notebook.view import View, bar, halves
 from clustex.page.source import Source
 
@@ -85,7 +85,7 @@ class Labeller(View):
         self._drawn: Step | None = None
         self._first_row = 0
         self._shown_path: tuple[Path | None, str] = None, ""
-        self._shown_selection: list[Piece] | None = None
+        self._shown_selection: list[Span] | None = None
         self._renamed: dict[str, str] = {}
 
         self.name = Text(file.labeller, description="Labeller", continuous_update=False)

@@ -11,8 +11,8 @@ from clustex.notebook.placing import carry_down, find_homes, with_tokens, withou
 from clustex.notebook.rows import Row, cuts_between
 from clustex.notebook.splitting import joined_row, split_at
 from clustex.notebook.step import Step
-from clustex.notebook.tokens import Tokens
-from clustex.notebook.values import Cell, Piece, cell_at, cell_text, find_cell, merged
+from clustex.notebook.tokens import Selectable
+from clustex.notebook.values import Cell, Span, cell_at, cell_text, find_cell, merged
 from clustex.page.tree import Page
 
 Gesture = Literal["clicks", "range", "alike"]
@@ -26,14 +26,14 @@ class Session:
 
     def __init__(self, page: Page, fields: list[str], rows: list[Row]) -> None:
         self.page = page
-        self.selected: list[Piece] = []
+        self.selected: list[Span] = []
         self.offer: Offer | None = None
         self._picked: int | None = None  # a record chosen as such; it may have no tokens
-        self._pivot = Piece(0, 0, 0)  # where a range starts
+        self._pivot = Span(0, 0, 0)  # where a range starts
         self._gesture: Gesture = "clicks"
         self._done: list[Step] = []
         self._undone: list[Step] = []
-        self._take(Step(Tokens(page, cuts_between(rows)), fields, rows))
+        self._take(Step(Selectable(page, cuts_between(rows)), fields, rows))
 
     @property
     def fields(self) -> list[str]:
@@ -139,7 +139,7 @@ class Session:
     def split(self, text: str = "") -> None:
         """Start a record at the first selected token; with `text`, where that part starts."""
         part, before = self._part(text), self.step
-        start = part[0].pieces[0] if part else self._tokens()[0]
+        start = part[0].spans[0] if part else self._tokens()[0]
         token = before.tokens.at(start)
         inside = start.start > token.start
         numbers = [] if inside else self._records()[:1]
@@ -197,10 +197,10 @@ class Session:
     def _kinds(self) -> list[Hashable]:
         return token_kinds(self.page)
 
-    def _select(self, tokens: Iterable[Piece], gesture: Gesture) -> None:
+    def _select(self, tokens: Iterable[Span], gesture: Gesture) -> None:
         self.selected, self._picked, self._gesture = sorted(tokens), None, gesture
 
-    def _tokens(self) -> list[Piece]:
+    def _tokens(self) -> list[Span]:
         if not self.selected:
             raise ClusTexError("click a token first")
         return self.selected
@@ -212,7 +212,7 @@ class Session:
             return ()
         cells = (self.rows[number].cells.items() for number in self.selected_rows)
         others = Row({name: cell for items in cells for name, cell in items if name != field})
-        if not (part := find_cell(self.page, chosen, text, taken=others.pieces if field else ())):
+        if not (part := find_cell(self.page, chosen, text, taken=others.spans if field else ())):
             raise ClusTexError(f"the selected text does not hold {text!r}")
         return part
 

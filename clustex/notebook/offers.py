@@ -8,8 +8,8 @@ from clustex.notebook.placing import find_homes, with_tokens, without_tokens
 from clustex.notebook.rows import Row
 from clustex.notebook.splitting import joined_row, like_starts, split_at
 from clustex.notebook.step import Step
-from clustex.notebook.tokens import Cut
-from clustex.notebook.values import Cell, Piece, cell_text, find_cell, value_at
+from clustex.notebook.tokens import RecordStart
+from clustex.notebook.values import Cell, Span, cell_text, find_cell, value_at
 from clustex.structure import trimming
 from clustex.structure.cutting import sample_of
 
@@ -28,7 +28,7 @@ class Correction:
         self.kinds, self.before, self.after, self.number = kinds, before, after, number
         self.tokens, self.page = after.tokens, after.tokens.page
 
-    def assign(self, chosen: list[Piece], field: str, part: Cell, lines: bool) -> Offer | None:
+    def assign(self, chosen: list[Span], field: str, part: Cell, lines: bool) -> Offer | None:
         rows, examples = list(self.after.rows), []
         others = self._counterparts(chosen, field)
         parts = self._same_parts(chosen, part, others) if len(part) == 1 else {}
@@ -41,7 +41,7 @@ class Correction:
                     examples.append(cell_text(new.cells[field]))
         return self._offer(rows, "Do the same in", examples)
 
-    def unassign(self, chosen: list[Piece]) -> Offer | None:
+    def unassign(self, chosen: list[Span]) -> Offer | None:
         if not any(self.before.fields_of(self.number, token) for token in chosen):
             return None
         rows, examples = list(self.after.rows), []
@@ -74,7 +74,7 @@ class Correction:
                 rows[number - 1 : number + 1] = joined_row(rows[number - 1 : number + 1]), Row({})
         return self._offer(rows, "Join", examples)
 
-    def split(self, token: Piece) -> Offer | None:
+    def split(self, token: Span) -> Offer | None:
         """At tokens like this one, with as many of them to a record as the new first half has."""
         role = self._role(self.before, self.number, token)
         earlier = [t for t in self.before.own[self.number] if t < token]
@@ -85,7 +85,7 @@ class Correction:
             starts += [t[:2] for t in (like[stride::stride] if stride else like[:1]) if t > own[0]]
         return self._split_offer(starts)
 
-    def cut(self, token: Piece, at: int) -> Offer | None:
+    def cut(self, token: Span, at: int) -> Offer | None:
         """At the same mark in the rest of this token, and in the tokens like it."""
         model, starts = value_at(self.page, [token]).text, []
         for other in self.tokens.all():
@@ -94,7 +94,7 @@ class Correction:
                 starts += [(other.place, other.start + offset) for offset in found]
         return self._split_offer(starts)
 
-    def _counterparts(self, chosen: list[Piece], field: str = "") -> dict[int, list[Piece]]:
+    def _counterparts(self, chosen: list[Span], field: str = "") -> dict[int, list[Span]]:
         """For each other record, the tokens that stand in it as the chosen ones did in theirs."""
         mine = self._by_role(self.before, chosen, field).get(self.number, {})
         found = {}
@@ -112,26 +112,26 @@ class Correction:
         return dict(sorted(found.items()))
 
     def _by_role(
-        self, step: Step, chosen: list[Piece], field: str
-    ) -> dict[int, dict[Hashable, list[Piece]]]:
+        self, step: Step, chosen: list[Span], field: str
+    ) -> dict[int, dict[Hashable, list[Span]]]:
         """Each record's tokens of the chosen kinds, with the free ones that it would be given."""
         kinds = {self.kinds[token.place] for token in chosen}
         like = [token for token in step.tokens.all() if self.kinds[token.place] in kinds]
         homes = find_homes(step, like, field, together=False)
-        roles: dict[int, dict[Hashable, list[Piece]]] = defaultdict(lambda: defaultdict(list))
+        roles: dict[int, dict[Hashable, list[Span]]] = defaultdict(lambda: defaultdict(list))
         for number in homes.keys() & range(len(step.rows)):
             for token in homes[number]:
                 roles[number][self._role(step, number, token)].append(token)
         return roles
 
-    def _role(self, step: Step, number: int, token: Piece) -> Hashable:
+    def _role(self, step: Step, number: int, token: Span) -> Hashable:
         return self.kinds[token.place], step.fields_of(number, token)
 
     def _shape(self, step: Step, number: int) -> Hashable:
         return frozenset(self._role(step, number, token) for token in step.own[number])
 
     def _same_parts(
-        self, chosen: list[Piece], part: Cell, others: dict[int, list[Piece]]
+        self, chosen: list[Span], part: Cell, others: dict[int, list[Span]]
     ) -> dict[int, Cell]:
         """The other records' tokens, cut as a wrapper that is taught by this one will cut them."""
         page, model, wanted = self.page, value_at(self.page, chosen).text, part[0].text
@@ -153,7 +153,7 @@ class Correction:
             return None
         return Offer(self.after.with_rows(rows), verb, "other record", examples)
 
-    def _split_offer(self, starts: list[Cut]) -> Offer | None:
+    def _split_offer(self, starts: list[RecordStart]) -> Offer | None:
         if not starts:
             return None
         examples = [self.page.texts[place][start:] for place, start in starts]

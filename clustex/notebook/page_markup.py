@@ -26,6 +26,8 @@ _ALLOWED = HEADINGS | {
     "b", "blockquote", "caption", "dd", "dl", "dt", "em", "i", "li", "ol", "s", "small", "strong",
     "sub", "sup", "table", "tbody", "tfoot", "thead", "tr", "u", "ul",
 }  # fmt: skip
+_DIVISIBLE = BLOCKS - {"ol", "table", "tbody", "tfoot", "thead", "tr"}
+_FIRST_SECTION, _SECTION = 600, 200  # tokens
 
 
 class Ink(NamedTuple):
@@ -112,7 +114,25 @@ def _walk(page: Page) -> Iterator[str | None]:
         else:
             tag, attributes = _stand_in(node)
             yield f"<{tag}{attributes}>"
-            waiting += [f"</{tag}>", *reversed(node.children)]
+            waiting += [f"</{tag}>", *reversed(_in_sections(node, page))]
+
+
+def _in_sections(node: Node, page: Page) -> list[Node | str]:
+    """A long element's children in sections, which the browser lays out only while in view."""
+    opening, closing = '<div class="clustex-section">', "</div>"
+    if node.tag == "tbody" and not page.carried:  # a section cannot be a part of a table
+        opening = f"</tbody></table>{opening}<table><tbody>"
+        closing = f"</tbody></table>{closing}<table><tbody>"
+    elif node.tag not in _DIVISIBLE:
+        return [*node.children]
+    parts: list[Node | str] = []
+    start, end = node.start + _FIRST_SECTION, ""
+    for child in node.children:
+        if child.start >= start and child.tag in BLOCKS:
+            parts += [end, opening]
+            start, end = child.start + _SECTION, closing
+        parts.append(child)
+    return [*parts, end]
 
 
 def _stand_in(node: Node) -> tuple[str, str]:

@@ -9,21 +9,21 @@ from clustex.errors import ClusTexError
 from clustex.notebook.likeness import previous_item
 from clustex.notebook.rows import Row, own_tokens
 from clustex.notebook.step import Step
-from clustex.notebook.tokens import Tokens
-from clustex.notebook.values import Cell, Piece, cell_at, cell_pieces, merged, value_at
+from clustex.notebook.tokens import Selectable
+from clustex.notebook.values import Cell, Span, cell_at, cell_spans, merged, value_at
 from clustex.page.tree import Node
 
 
-def without_tokens(tokens: Tokens, row: Row, gone: Collection[Piece]) -> Row:
+def without_tokens(tokens: Selectable, row: Row, gone: Collection[Span]) -> Row:
     """The row without what it has of these tokens. The rest of a value stays as it was trimmed."""
     cells: dict[str, Cell] = {}
     for field, cell in row.cells.items():
         left = []
         for value in cell:
-            if not any(tokens.at(piece) in gone for piece in value.pieces):
+            if not any(tokens.at(span) in gone for span in value.spans):
                 left.append(value)
                 continue
-            runs = groupby(value.pieces, lambda piece: tokens.at(piece) in gone)
+            runs = groupby(value.spans, lambda span: tokens.at(span) in gone)
             left += [value_at(tokens.page, list(run)) for goes, run in runs if not goes]
         if left:
             cells[field] = tuple(left)
@@ -31,7 +31,7 @@ def without_tokens(tokens: Tokens, row: Row, gone: Collection[Piece]) -> Row:
 
 
 def with_tokens(
-    tokens: Tokens, row: Row, field: str, taken: Sequence[Piece], part: Cell, across_lines: bool
+    tokens: Selectable, row: Row, field: str, taken: Sequence[Span], part: Cell, across_lines: bool
 ) -> Row:
     """The row with these tokens in `field`. A `part` of their text leaves other fields theirs."""
     rest = without_tokens(tokens, row, set(taken)).cells
@@ -41,8 +41,8 @@ def with_tokens(
 
 
 def find_homes(
-    step: Step, selected: Sequence[Piece], field: str, together: bool
-) -> dict[int, list[Piece]]:
+    step: Step, selected: Sequence[Span], field: str, together: bool
+) -> dict[int, list[Span]]:
     """The tokens that each record takes as `field`. New records are numbered after the rows.
 
     If `together`, a token that has no record goes where the token just before it goes.
@@ -59,18 +59,18 @@ def find_homes(
     return given
 
 
-def carry_down(tokens: Tokens, rows: Sequence[Row], selected: list[Piece], field: str) -> list[Row]:
+def carry_down(tokens: Selectable, rows: Sequence[Row], selected: list[Span], field: str) -> list[Row]:
     """The rows with each line of these tokens as `field` of those below, down to the next."""
     page, taken, places = tokens.page, set(selected), {token.place for token in selected}
-    runs: list[list[Piece]] = []
+    runs: list[list[Span]] = []
     for token in selected:
         if token.place - 1 not in places or token.start or page.starts_line(token.place):
             runs.append([])
         runs[-1].append(token)
     rest = [without_tokens(tokens, row, taken) for row in rows]
     headings = {run[0]: (value_at(page, run),) for run in runs}
-    others = (cell_pieces(row.cells.get(field, ()))[:1] for row in rest)
-    starts = sorted({*headings, *(tokens.at(piece) for first in others for piece in first)})
+    others = (cell_spans(row.cells.get(field, ()))[:1] for row in rest)
+    starts = sorted({*headings, *(tokens.at(span) for first in others for span in first)})
     result = []
     for row, left, own in zip(rows, rest, own_tokens(tokens, rest), strict=True):
         above = bisect_right(starts, own[-1]) - 1 if own else -1
@@ -87,28 +87,28 @@ class _Homes:
     def __init__(self, step: Step, field: str) -> None:
         tokens, rows = step.tokens, step.rows
         self.page = tokens.page
-        self.owners: dict[Piece, list[int]] = defaultdict(list)
+        self.owners: dict[Span, list[int]] = defaultdict(list)
         for number, row in enumerate(rows):
-            for token in set(map(tokens.at, row.pieces)):
+            for token in set(map(tokens.at, row.spans)):
                 self.owners[token].append(number)
-        self.spans = [[own[0], own[-1]] if own else [] for own in step.own]
-        self.order = [number for number, span in enumerate(self.spans) if span]
+        self.extents = [[own[0], own[-1]] if own else [] for own in step.own]
+        self.order = [number for number, extent in enumerate(self.extents) if extent]
         self.filled = {
             number: set(row.places(field)) for number, row in enumerate(rows) if field in row.cells
         }
 
-    def find(self, token: Piece) -> int:
+    def find(self, token: Span) -> int:
         """The record around the token, else a neighbour that lacks the field, else a new one."""
-        index = bisect_right(self.order, token, key=lambda number: self.spans[number][0])
+        index = bisect_right(self.order, token, key=lambda number: self.extents[number][0])
         # A cut in a token is the start of a record, so no record reaches across one.
         neighbours = [
             number
             for number in self.order[max(index - 1, 0) : index + 1]
-            if token < self.spans[number][1] or not token.start
-            if token > self.spans[number][0] or not self.spans[number][0].start
+            if token < self.extents[number][1] or not token.start
+            if token > self.extents[number][0] or not self.extents[number][0].start
         ]
         for number in neighbours:
-            first, last = self.spans[number]
+            first, last = self.extents[number]
             if first < token < last or self._continues(number, token.place):
                 return number
         for number in neighbours:
@@ -116,20 +116,20 @@ class _Homes:
                 return number
         if free := [number for number in neighbours if number not in self.filled]:
             return min(free, key=lambda number: self._distance(number, token.place))
-        self.order.insert(index, len(self.spans))
-        self.spans.append([token, token])
-        return len(self.spans) - 1
+        self.order.insert(index, len(self.extents))
+        self.extents.append([token, token])
+        return len(self.extents) - 1
 
-    def note(self, number: int, token: Piece) -> None:
+    def note(self, number: int, token: Span) -> None:
         self.filled.setdefault(number, set()).add(token.place)
         if token not in self.owners:
-            first, last = self.spans[number]
-            self.spans[number] = [min(first, token), max(last, token)]
+            first, last = self.extents[number]
+            self.extents[number] = [min(first, token), max(last, token)]
 
     def _continues(self, number: int, place: int) -> bool:
         """Whether the token is next to the record's value on its line, or next in its list."""
         value, starts_line = self.filled.get(number, set()), self.page.starts_line
-        has_more = any(token.place not in value for token in self.spans[number])
+        has_more = any(token.place not in value for token in self.extents[number])
         return (
             (place - 1 in value and not starts_line(place))
             or (place + 1 in value and not starts_line(place + 1))
@@ -138,16 +138,16 @@ class _Homes:
 
     def _encloses(self, number: int, place: int, nearby: list[int]) -> bool:
         """Whether the record has an element to itself, and the token is in that."""
-        first, last = self.spans[number]
+        first, last = self.extents[number]
         element = self._around(first.place, last.place)
-        others = [token.place for n in nearby if n != number for token in self.spans[n]]
+        others = [token.place for n in nearby if n != number for token in self.extents[n]]
         inside = range(element.start, element.end)
         alone = bool(others) and not any(other in inside for other in others)
         return first.place < last.place and place in inside and alone
 
     def _distance(self, number: int, place: int) -> int:
         """How many tokens there are in the smallest element that holds the token and the record."""
-        first, last = self.spans[number]
+        first, last = self.extents[number]
         element = self._around(place, last.place if last.place < place else first.place)
         return element.end - element.start
 

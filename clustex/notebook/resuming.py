@@ -51,7 +51,7 @@ def other_versions(subject: Subject, path: Path) -> Iterator[tuple[Path, Labels]
 
 def same_listing(one: Sequence[Row], other: Sequence[Row]) -> bool:
     """Whether most of the smaller one's tokens are the other's too."""
-    places = [{piece.place for row in rows for piece in row.pieces} for rows in (one, other)]
+    places = [{span.place for row in rows for span in row.spans} for rows in (one, other)]
     return 2 * len(places[0] & places[1]) > min(map(len, places))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from clustex.notebook.page_markup import Ink, Paint
-from clustex.notebook.tokens import Cut, Tokens
-from clustex.notebook.values import Cell, Piece, Value, cell_pieces, cell_text, find_cell, whole
+from clustex.notebook.tokens import RecordStart, Selectable
+from clustex.notebook.values import Cell, Span, PlacedText, cell_spans, cell_text, find_cell, whole
 from clustex.page.tree import Page
 from clustex.table.listing import Listing
 
@@ -26,11 +26,11 @@ class Row(NamedTuple):
         return {field: cell_text(cell) for field, cell in self.cells.items()}
 
     @property
-    def pieces(self) -> list[Piece]:
-        return [piece for cell in self.cells.values() for value in cell for piece in value.pieces]
+    def spans(self) -> list[Span]:
+        return [span for cell in self.cells.values() for value in cell for span in value.spans]
 
     def places(self, field: str) -> list[int]:
-        return sorted({piece.place for piece in cell_pieces(self.cells.get(field, ()))})
+        return sorted({span.place for span in cell_spans(self.cells.get(field, ()))})
 
     def edited(self, cells: dict[str, Cell]) -> "Row":
         """With other cells. A tick vouches for the texts as they were, so a change removes it."""
@@ -69,28 +69,28 @@ def placed_rows(page: Page, records: Sequence[Sequence[Placed]]) -> list[Row]:
         row = Row({})
         for field, text, places in record:
             within = tuple([whole(page, place) for place in places])
-            cell: Cell = (Value(text, within),)
+            cell: Cell = (PlacedText(text, within),)
             if places and text != page.texts[places[0]]:
                 after = places[0], used.get(places[0], 0)
-                found = find_cell(page, within, text, after, row.pieces) or ()
-                if {piece.place for piece in cell_pieces(found)} == set(places):
+                found = find_cell(page, within, text, after, row.spans) or ()
+                if {span.place for span in cell_spans(found)} == set(places):
                     cell = found
             row.cells[field] = row.cells.get(field, ()) + cell
         if crowded:
-            used |= {place: end for place, _, end in sorted(row.pieces) if place in crowded}
+            used |= {place: end for place, _, end in sorted(row.spans) if place in crowded}
         rows.append(row)
     return rows
 
 
-def cuts_between(rows: Sequence[Row]) -> set[Cut]:
+def cuts_between(rows: Sequence[Row]) -> set[RecordStart]:
     """Where a record starts in a token, clear of the records before it."""
-    entered = {piece.place for row in rows for piece in row.pieces if piece.start}
-    extents: set[Piece] = set()
+    entered = {span.place for row in rows for span in row.spans if span.start}
+    extents: set[Span] = set()
     for row in rows:
-        reach: dict[int, Piece] = {}
-        for piece in sorted(piece for piece in row.pieces if piece.place in entered):
-            first = reach.get(piece.place, piece)
-            reach[piece.place] = Piece(piece.place, first.start, max(first.end, piece.end))
+        reach: dict[int, Span] = {}
+        for span in sorted(span for span in row.spans if span.place in entered):
+            first = reach.get(span.place, span)
+            reach[span.place] = Span(span.place, first.start, max(first.end, span.end))
         extents.update(reach.values())
     cuts = set()
     ends: dict[int, int] = {}
@@ -101,20 +101,20 @@ def cuts_between(rows: Sequence[Row]) -> set[Cut]:
     return cuts
 
 
-def own_tokens(tokens: Tokens, rows: Sequence[Row]) -> list[list[Piece]]:
+def own_tokens(tokens: Selectable, rows: Sequence[Row]) -> list[list[Span]]:
     """Each row's tokens in order, without those it shares with others, such as a heading."""
-    held = [set(map(tokens.at, row.pieces)) for row in rows]
+    held = [set(map(tokens.at, row.spans)) for row in rows]
     users = Counter(token for used in held for token in used)
     return [sorted([token for token in used if users[token] == 1] or used) for used in held]
 
 
-def paint_rows(tokens: Tokens, colours: Mapping[str, int], rows: Sequence[Row]) -> Paint:
+def paint_rows(tokens: Selectable, colours: Mapping[str, int], rows: Sequence[Row]) -> Paint:
     """Values coloured by field, and each record's first token numbered."""
     paint = Paint()
     for place in {place for place, _ in tokens.cuts}:
         paint.cuts[place] = {token.start: tokens.key(token) for token in tokens.of(place)}
     for field, colour in colours.items():
-        for place, start, end in {p for row in rows for p in cell_pieces(row.cells.get(field, ()))}:
+        for place, start, end in {p for row in rows for p in cell_spans(row.cells.get(field, ()))}:
             paint.inks.setdefault(place, []).append(Ink(colour, start, end))
     for number, (row, own) in enumerate(zip(rows, own_tokens(tokens, rows), strict=True), 1):
         if own:

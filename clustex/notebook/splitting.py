@@ -7,8 +7,8 @@ from itertools import groupby
 
 from clustex.notebook.rows import Row
 from clustex.notebook.step import Step
-from clustex.notebook.tokens import Cut, Tokens
-from clustex.notebook.values import Cell, Piece, Value, value_at
+from clustex.notebook.tokens import RecordStart, Selectable
+from clustex.notebook.values import Cell, Span, PlacedText, value_at
 
 
 def joined_row(rows: Sequence[Row]) -> Row:
@@ -20,12 +20,12 @@ def joined_row(rows: Sequence[Row]) -> Row:
     return Row(cells, joined=tuple(rows))
 
 
-def split_at(step: Step, starts: Collection[Cut]) -> Step:
+def split_at(step: Step, starts: Collection[RecordStart]) -> Step:
     """With a record starting at each of these characters; one inside a token cuts the token."""
     if cuts := {(place, start) for place, start in starts if start} - step.tokens.cuts:
-        tokens = Tokens(step.tokens.page, step.tokens.cuts | cuts)
+        tokens = Selectable(step.tokens.page, step.tokens.cuts | cuts)
         step = Step(tokens, step.fields, (_cut_row(tokens, row) for row in step.rows))
-    firsts = sorted(step.tokens.at(Piece(place, start, start)) for place, start in starts)
+    firsts = sorted(step.tokens.at(Span(place, start, start)) for place, start in starts)
     owned = {token for own in step.own for token in own}
     rows = []
     for row, own in zip(step.rows, step.own, strict=True):
@@ -56,7 +56,7 @@ def like_starts(model: str, at: int, text: str) -> list[int]:
     return [match.end() for match in boundary.finditer(text)][earlier :: earlier + 1]
 
 
-def _split_row(tokens: Tokens, row: Row, own: set[Piece], starts: Sequence[Piece]) -> list[Row]:
+def _split_row(tokens: Selectable, row: Row, own: set[Span], starts: Sequence[Span]) -> list[Row]:
     """The row as records that start at these tokens. Each keeps what is not the row's `own`."""
     if len(starts) == 1 and (halves := _unjoined(tokens, row, own, starts[0])):
         return halves
@@ -68,37 +68,37 @@ def _split_row(tokens: Tokens, row: Row, own: set[Piece], starts: Sequence[Piece
     return [Row(cells) for cells in parts]
 
 
-def _cut_row(tokens: Tokens, row: Row) -> Row:
-    """The same record, with no piece lying across a cut."""
+def _cut_row(tokens: Selectable, row: Row) -> Row:
+    """The same record, with no span lying across a cut."""
 
-    def cut(value: Value) -> Value:
-        pieces = []
-        for piece in value.pieces:
-            parts = [part for part in tokens.of(piece.place) if part.overlaps(piece)]
-            clipped = [Piece(p, max(a, piece.start), min(b, piece.end)) for p, a, b in parts]
-            pieces += clipped if len(parts) > 1 else [piece]
-        return Value(value.text, tuple(pieces))
+    def cut(value: PlacedText) -> PlacedText:
+        spans = []
+        for span in value.spans:
+            parts = [part for part in tokens.of(span.place) if part.overlaps(span)]
+            clipped = [Span(p, max(a, span.start), min(b, span.end)) for p, a, b in parts]
+            spans += clipped if len(parts) > 1 else [span]
+        return PlacedText(value.text, tuple(spans))
 
     return row._replace(cells={field: tuple(map(cut, cell)) for field, cell in row.cells.items()})
 
 
 def _shares(
-    tokens: Tokens, value: Value, own: set[Piece], starts: Sequence[Piece]
-) -> list[tuple[int, Value]]:
+    tokens: Selectable, value: PlacedText, own: set[Span], starts: Sequence[Span]
+) -> list[tuple[int, PlacedText]]:
     """The records that get the value or a stretch of it, by number."""
-    if not value.pieces:
+    if not value.spans:
         return [(0, value)]
-    if own.isdisjoint(map(tokens.at, value.pieces)):
+    if own.isdisjoint(map(tokens.at, value.spans)):
         return [(number, value) for number in range(len(starts) + 1)]
-    runs = groupby(value.pieces, lambda piece: bisect_right(starts, tokens.at(piece)))
+    runs = groupby(value.spans, lambda span: bisect_right(starts, tokens.at(span)))
     shares = [(number, value_at(tokens.page, list(run))) for number, run in runs]
     return shares if len(shares) > 1 else [(shares[0][0], value)]
 
 
-def _unjoined(tokens: Tokens, row: Row, own: set[Piece], start: Piece) -> list[Row]:
+def _unjoined(tokens: Selectable, row: Row, own: set[Span], start: Span) -> list[Row]:
     """The records as they were, if the row is an unedited join and this is one of its seams."""
     parts = _originals(row)
-    held = [set(map(tokens.at, part.pieces)) for part in parts]
+    held = [set(map(tokens.at, part.spans)) for part in parts]
     for seam in range(1, len(parts)):
         # A record starts at its first token, or at the first below a heading that it shares.
         new = held[seam].difference(*held[:seam])

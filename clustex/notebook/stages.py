@@ -12,7 +12,7 @@ from clustex.notebook import fragments as f
 from clustex.notebook.legend import cluster_colours, field_colours, ranked
 from clustex.notebook.page_markup import Ink, Paint
 from clustex.notebook.rows import Row, cuts_between, listing_rows, paint_rows
-from clustex.notebook.tokens import Tokens
+from clustex.notebook.tokens import Selectable
 from clustex.notebook.workbench import Workbench
 from clustex.page.presets import HTML
 from clustex.page.tree import Page
@@ -215,7 +215,7 @@ def _painted(found: Extraction, dropped: Sequence[str] = ()) -> Paint:
 @lru_cache(maxsize=1)  # three stages show the same, and on a long page it takes a second
 def _placed(found: Extraction) -> tuple[list[Row], Paint]:
     rows = listing_rows(found.page, found.listing)
-    return rows, paint_rows(Tokens(found.page, cuts_between(rows)), field_colours(found), rows)
+    return rows, paint_rows(Selectable(found.page, cuts_between(rows)), field_colours(found), rows)
 
 
 def _groups(page: Page, groups: Sequence[Any], noun: str, colours: dict[Any, int]) -> Shown:
