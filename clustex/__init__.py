@@ -34,8 +34,7 @@ if TYPE_CHECKING:
     from clustex.extraction.api import extract as extract
     from clustex.extraction.result import Extraction as Extraction
     from clustex.extraction.wrapper import Wrapper as Wrapper
-    from clustex.notebook.explorer import explore as explore
-    from clustex.notebook.labeller import label as label
+    from clustex.notebook.labelling.labeller import label as label
     from clustex.notebook.plots import plot_clusters as plot_clusters
     from clustex.notebook.plots import plot_comparison as plot_comparison
     from clustex.notebook.plots import plot_differences as plot_differences
@@ -43,6 +42,7 @@ if TYPE_CHECKING:
     from clustex.notebook.plots import plot_patterns as plot_patterns
     from clustex.notebook.plots import plot_reproduction as plot_reproduction
     from clustex.notebook.plots import plot_scores as plot_scores
+    from clustex.notebook.workbench.explorer import explore as explore
     from clustex.page.features import Batched as Batched
     from clustex.page.features import feature_matrix as feature_matrix
     from clustex.page.language import embedding as embedding
@@ -74,8 +74,8 @@ _NAMES = {
     "extraction.api": "extract",
     "extraction.result": "Extraction",
     "extraction.wrapper": "Wrapper",
-    "notebook.explorer": "explore",
-    "notebook.labeller": "label",
+    "notebook.workbench.explorer": "explore",
+    "notebook.labelling.labeller": "label",
     "notebook.plots": """plot_clusters plot_comparison plot_differences plot_fields
         plot_patterns plot_reproduction plot_scores""",
     "page.features": "Batched feature_matrix",

@@ -1,7 +1,7 @@
 """Time the widgets from a click or key press to the paint of its answer, in JupyterLab.
 
-The pages are made-up listings of several sizes. Times are seconds by the browser's clock, the median
-of five. They include the kernel's work: extraction, scoring, markup, and saving when labelling.
+The pages are made-up listings of so many records. Times are seconds by the browser's clock, the
+median of five. They include the kernel's extraction, scoring, markup and saving.
 """
 
 import argparse
@@ -26,7 +26,8 @@ STOPWATCH = """() => {
   window.answered = new Promise((resolve) => {
     let start, end, timer;
     const begin = (event) => (start ??= event.timeStamp);
-    for (const type of ["mousedown", "keydown"]) addEventListener(type, begin, { capture: true, once: true });
+    const first = { capture: true, once: true };
+    for (const type of ["mousedown", "keydown"]) addEventListener(type, begin, first);
     const heard = (_, status) => {
       clearTimeout(timer);
       if (!start || status !== "idle") return;
@@ -48,13 +49,17 @@ STOPWATCH = """() => {
 def write_listing(folder, size):
     """A page of cards, and its labels."""
     rng = random.Random(0)
-    rows = [
-        (f"{' '.join(rng.sample(WORDS, 3)).title()} {n}", f"${rng.randint(5, 900)}.50", " ".join(rng.choices(WORDS, k=12)))
-        for n in range(size)
-    ]  # fmt: skip
+    table = pd.DataFrame(
+        {
+            "title": f"{' '.join(rng.sample(WORDS, 3)).title()} {number}",
+            "price": f"${rng.randint(5, 900)}.50",
+            "text": " ".join(rng.choices(WORDS, k=12)),
+        }
+        for number in range(size)
+    )
     card = "<div class=card><h3>{}</h3><b>{}</b><p>{}</p><button>Buy</button></div>"
-    (folder / f"{size}.html").write_text("".join(card.format(*row) for row in rows))
-    pd.DataFrame(rows, columns=["title", "price", "text"]).to_csv(folder / f"{size}.csv", index=False)
+    (folder / f"{size}.html").write_text("".join(card.format(*row) for row in table.to_numpy()))
+    table.to_csv(folder / f"{size}.csv", index=False)
 
 
 def seconds(page, *actions):
@@ -73,7 +78,11 @@ def label_timings(jupyter, size):
     page, tokens = jupyter.page, widget.locator(".clustex-token")
     press, undo = page.keyboard.press, partial(page.keyboard.press, "z")
     yield "click a token", seconds(page, tokens.nth(4).click, tokens.nth(9).click)
-    for name, key in {"correct a value": "1", "review a record": "r", "delete a record": "x"}.items():
+    for name, key in {
+        "correct a value": "1",
+        "review a record": "r",
+        "delete a record": "x",
+    }.items():
         yield name, seconds(page, partial(press, key), undo)
     press("a")
     yield "correct a column", seconds(page, partial(press, "1"), undo)
@@ -91,7 +100,9 @@ def explore_timings(jupyter, size):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, default=[100, 1000, 10_000], help="in records")
+    parser.add_argument(
+        "sizes", nargs="*", type=int, default=[100, 1000, 10_000], help="in records"
+    )
     sizes = parser.parse_args().sizes
     if reason := lab.missing():
         sys.exit(reason)

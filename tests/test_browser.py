@@ -429,3 +429,21 @@ def test_a_page_runs_nothing_loads_nothing_and_styles_nothing(jupyter, counter):
     assert page.locator(".clustex-pane :is(a, img, script, style, link, .jp-Toolbar)").count() == 0
     assert page.evaluate("window.ran") is None
     assert page.evaluate("getComputedStyle(document.body).letterSpacing") == "normal"
+
+
+@pytest.mark.parametrize(
+    ("name", "holder", "row"),
+    [
+        ("cards", "<main>{}", "<div><h3>Volume {0} of Moss</h3><i>${0}.50</i></div>"),
+        ("rows", "<table>{}", f"<tr><td>Volume {{0}} of Moss<td>{'x' * 120}{{0}}<td>${{0}}.50"),
+    ],
+    ids=["cards", "a wide table"],
+)
+def test_a_far_record_of_a_long_page_comes_into_view(jupyter, name, holder, row):
+    widget = labelling(jupyter, name, holder.format("".join(map(row.format, range(1000)))))
+    for _ in range(3):
+        press(widget, "Next")
+    widget.locator(".clustex-records tr[data-key='900'] td").nth(1).click()
+    expect(token(widget, "Volume 900 of")).to_be_in_viewport(timeout=20_000)
+    token(widget, "$900.50").click()  # in the table, only if it can be scrolled sideways
+    expect(widget.get_by_label("Text", exact=True)).to_have_value("$900.50")

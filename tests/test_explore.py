@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import clustex
 from clustex import ClusTexError
 from clustex.notebook import subject as subjects
-from clustex.notebook.explorer import STAGES
-from clustex.notebook.page_markup import Ink, PageMarkup, Paint
-from clustex.notebook.settings import CLUSTERERS
-from clustex.notebook.stages import show_stage
+from clustex.notebook.display.page_markup import Ink, PageMarkup, Paint
+from clustex.notebook.workbench.explorer import STAGES
+from clustex.notebook.workbench.settings import CLUSTERERS
+from clustex.notebook.workbench.stages import show_stage
 from clustex.page.tree import Page
 
 CODES = [f"CS {100 + 7 * n}" for n in range(12)]
@@ -252,6 +252,17 @@ def test_the_page_keeps_its_layout_and_parts_of_a_token_get_their_own_colours():
     assert 'c0">CS  1</span> -' in markup
     assert 'c1">a</span>  <span class="clustex-ink clustex-c2">b' in markup
     assert Read(markup).text == "CS  1 - Logic a  b"
+
+
+@pytest.mark.parametrize(
+    ("holder", "row"),
+    [("<table>{}", "<tr><td>Item {0}<td>${0}"), ("<main>{}", "<div><p>Item {0}<p>${0}</div>")],
+)
+def test_a_long_page_is_shown_whole_in_sections(holder, row):
+    page = Page(holder.format("".join(map(row.format, range(600)))))
+    markup = PageMarkup(page).painted(Paint())
+    assert markup.count("clustex-section") == 3
+    assert Page(markup).texts == page.texts
 
 
 PIECES = [

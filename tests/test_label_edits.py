@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import clustex
 from clustex import ClusTexError
-from clustex.notebook.labelling import Session
+from clustex.notebook.labelling.session import Session
 from clustex.notebook.rows import placed_rows
 from clustex.notebook.values import Span
 from clustex.page.tree import Page

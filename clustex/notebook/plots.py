@@ -1,4 +1,4 @@
-"""Plots of results and scores. Each draws on `ax`, or on a new figure, and returns the axes."""
+"""Plots of results and scores."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -28,7 +28,27 @@ _REPRODUCED = {
 def plot_scores(
     scores: Evaluation | pd.DataFrame, printed: pd.DataFrame | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Each field's precision, recall and F. `printed` scores are drawn over them as marks."""
+    """Bars of each field's precision, recall and F.
+
+    Parameters
+    ----------
+    scores : Evaluation or DataFrame
+        From `evaluate`, or a table like its `clusters`, with a row for each field.
+    printed : DataFrame, optional
+        Published scores with the same rows and columns, drawn over the bars as marks.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> nyu = clustex.load_example("nyu")
+    >>> ax = plot_scores(clustex.evaluate(clustex.extract(nyu.page), nyu.labels))
+    """
     table = scores.clusters if isinstance(scores, Evaluation) else scores
     table = table.drop(columns=["cluster", "TE", "CE", "TC"], errors="ignore").astype(float)
     ax, places = _bars(table, ax)
@@ -39,7 +59,24 @@ def plot_scores(
 
 
 def plot_clusters(result: Extraction | pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Tokens in each cluster before and after refinement, of a result or a table of them."""
+    """Bars of the tokens in each cluster, before and after refinement.
+
+    Parameters
+    ----------
+    result : Extraction or DataFrame
+        Or a table with a row for each cluster, and the counts before and after as columns.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> ax = plot_clusters(clustex.extract(clustex.load_example("nyu").page, method="thesis"))
+    """
     if isinstance(result, Extraction):
         tokens = result.tokens
         counts = {"before": tokens["cluster"], "after": tokens["refined"]}
@@ -50,7 +87,26 @@ def plot_clusters(result: Extraction | pd.DataFrame, ax: Axes | None = None) -> 
 
 
 def plot_patterns(result: Extraction | pd.DataFrame, top: int = 8, ax: Axes | None = None) -> Axes:
-    """The commonest valid patterns, of a result of the thesis's method or a table of them."""
+    """Bars of the commonest valid patterns, with the chosen one in colour.
+
+    Parameters
+    ----------
+    result : Extraction or DataFrame
+        A result of the thesis's method, or a table like its `rule.patterns`.
+    top : int
+        How many patterns to show.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> ax = plot_patterns(clustex.extract(clustex.load_example("nyu").page, method="thesis"))
+    """
     if isinstance(result, Extraction):
         if not hasattr(result.rule, "patterns"):
             raise ClusTexError('only method="thesis" counts patterns')
@@ -72,7 +128,26 @@ def plot_comparison(
     measures: Sequence[str] = ("before_f1", "after_f1", "record_f1"),
     ax: Axes | None = None,
 ) -> Axes:
-    """Each run's mean scores over pages, from compare(), with 95% intervals over sites."""
+    """Bars of each run's mean scores over pages, with 95% intervals over sites.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        From `compare`.
+    measures : list of str
+        Its columns to draw.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> ax = plot_comparison(clustex.compare({"default": {}}), ["record_f1"])
+    """
     summary = summarise(scores)
     means = summary[list(measures)]
     margins = summary[[f"{measure}_margin" for measure in measures]].to_numpy().T.ravel()
@@ -89,7 +164,29 @@ def plot_comparison(
 def plot_differences(
     scores: pd.DataFrame, against: str, measure: str = "record_f1", ax: Axes | None = None
 ) -> Axes:
-    """Each run's paired difference from one run, in colour if its corrected interval excludes 0."""
+    """Each run's paired difference from one run, in colour if its corrected interval excludes 0.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        From `compare`.
+    against : str
+        The name of the run that the others are compared with.
+    measure : str
+        A column of `scores`.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> runs = {"default": {}, "thesis": {"method": "thesis"}}
+    >>> ax = plot_differences(clustex.compare(runs), "default")
+    """
     tests = differences(scores, against, measure).droplevel("against")
     ax = _rows(tests.index, 1, ax)
     colours = [COLOURS[0] if p < ALPHA else _GREY for p in tests["p"]]
@@ -104,9 +201,28 @@ def plot_differences(
 def plot_fields(
     fields: pd.DataFrame, measure: str = "F1", stage: str = "before", ax: Axes | None = None
 ) -> Axes:
-    """Each run's P, R or F1 on each site's clusters, from compare(by_field=True).
+    """A heat map of each run's score on each site's fields.
 
     A site's pages are summed. A cell is grey where P is undefined, as nothing was extracted.
+
+    Parameters
+    ----------
+    fields : DataFrame
+        From `compare(by_field=True)`.
+    measure : {"P", "R", "F1"}
+    stage : {"before", "after"}
+        Whether the clusters are scored before or after refinement.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> ax = plot_fields(clustex.compare({"default": {}}, by_field=True))
     """
     if measure not in ("P", "R", "F1") or stage not in ("before", "after"):
         raise ClusTexError('measure must be "P", "R" or "F1", and stage "before" or "after"')
@@ -124,7 +240,24 @@ def plot_fields(
 
 
 def plot_reproduction(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Whole-record F1 by page, from reproduce()."""
+    """Bars of whole-record F1 by page, beside the figures printed in the thesis.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `reproduce`.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import clustex
+    >>> ax = plot_reproduction(clustex.reproduce())
+    """
     runs = [run for run in _REPRODUCED if run in set(table["run"])]
     wide = table.pivot(index="page", columns="run", values="F1").loc[table["page"].unique(), runs]
     names, colours = zip(*(_REPRODUCED[run] for run in runs), strict=True)

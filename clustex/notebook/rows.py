@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from clustex.notebook.page_markup import Ink, Paint
-from clustex.notebook.tokens import RecordStart, Selectable
-from clustex.notebook.values import Cell, Span, PlacedText, cell_spans, cell_text, find_cell, whole
+from clustex.notebook.display.page_markup import Ink, Paint
+from clustex.notebook.selectable import RecordStart, Selectable
+from clustex.notebook.values import Cell, PlacedText, Span, cell_spans, cell_text, find_cell, whole
 from clustex.page.tree import Page
 from clustex.table.listing import Listing
 

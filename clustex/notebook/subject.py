@@ -10,7 +10,7 @@ from clustex.evaluation.examples import BUNDLED, Example, load_example
 from clustex.evaluation.labels import Labels, LabelSource
 from clustex.evaluation.places import Places, locate
 from clustex.evaluation.scoring import Truth
-from clustex.notebook.upload import keep_upload
+from clustex.notebook.display.upload import keep_upload
 from clustex.page.source import Source, is_url, parse
 from clustex.page.tree import Page
 

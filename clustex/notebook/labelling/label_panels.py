@@ -4,10 +4,10 @@ from collections import Counter
 
 from markupsafe import Markup
 
-from clustex.notebook import fragments as f
-from clustex.notebook.label_file import LabelFile
-from clustex.notebook.offers import Offer
-from clustex.notebook.step import Step
+from clustex.notebook.display import fragments as f
+from clustex.notebook.labelling.label_file import LabelFile
+from clustex.notebook.labelling.offers import Offer
+from clustex.notebook.labelling.step import Step
 from clustex.notebook.values import Cell, cell_text
 
 ROWS = 250  # listed at a time

@@ -11,10 +11,13 @@ from clustex.errors import ClusTexError
 from clustex.evaluation.examples import Example
 from clustex.evaluation.labels import Labels
 from clustex.extraction.result import Extraction
-from clustex.notebook import fragments as f
-from clustex.notebook.exports import Exports
-from clustex.notebook.label_file import LabelFile
-from clustex.notebook.label_panels import (
+from clustex.notebook.display import fragments as f
+from clustex.notebook.display.exports import Exports
+from clustex.notebook.display.page_markup import PageMarkup
+from clustex.notebook.display.pane import Event, Frame, Pane
+from clustex.notebook.display.view import View, bar, halves
+from clustex.notebook.labelling.label_file import LabelFile
+from clustex.notebook.labelling.label_panels import (
     ROWS,
     fields_panel,
     offer_panel,
@@ -22,14 +25,11 @@ from clustex.notebook.label_panels import (
     records_panel,
     status,
 )
-from clustex.notebook.label_wrapper import export_wrapper
-from clustex.notebook.page_markup import PageMarkup
-from clustex.notebook.pane import Event, Frame, Pane
+from clustex.notebook.labelling.label_wrapper import export_wrapper
+from clustex.notebook.labelling.step import Step
 from clustex.notebook.rows import paint_rows
-from clustex.notebook.step import Step
 from clustex.notebook.subject import open_subject
 from clustex.notebook.values import Span
-from clustex.notebook.view import View, bar, halves
 from clustex.page.source import Source
 
 # By key: the caption, and what it does.
@@ -69,6 +69,12 @@ def label(
     -------
     Labeller
         A widget. Its `labels` are the labels as they now stand.
+
+    Examples
+    --------
+    >>> labelling = label("columbia", "my-labels.json")  # nothing is written before an edit
+    >>> any(record.reviewed for record in labelling.labels.records)
+    False
     """
     guess = page if isinstance(page, Extraction) else None
     subject = open_subject(page.page if isinstance(page, Extraction) else page)

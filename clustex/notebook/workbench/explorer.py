@@ -9,18 +9,18 @@ from clustex.errors import ClusTexError
 from clustex.evaluation.examples import Example
 from clustex.evaluation.labels import LabelSource
 from clustex.extraction.result import Extraction
-from clustex.notebook import fragments as f
-from clustex.notebook.exports import Exports
-from clustex.notebook.legend import legend
-from clustex.notebook.page_markup import PageMarkup
-from clustex.notebook.pane import Event, Frame, Pane
-from clustex.notebook.reports import records_panel, scores_panel, summary, wrong_tokens
-from clustex.notebook.settings import CHOICES
-from clustex.notebook.stages import show_stage, token_facts
+from clustex.notebook.display import fragments as f
+from clustex.notebook.display.exports import Exports
+from clustex.notebook.display.page_markup import PageMarkup
+from clustex.notebook.display.pane import Event, Frame, Pane
+from clustex.notebook.display.upload import Upload
+from clustex.notebook.display.view import View, bar, halves
 from clustex.notebook.subject import bundled_names, open_subject, upload_subject
-from clustex.notebook.upload import Upload
-from clustex.notebook.view import View, bar, halves
-from clustex.notebook.workbench import Workbench
+from clustex.notebook.workbench.bench import Workbench
+from clustex.notebook.workbench.legend import legend
+from clustex.notebook.workbench.reports import records_panel, scores_panel, summary, wrong_tokens
+from clustex.notebook.workbench.settings import CHOICES
+from clustex.notebook.workbench.stages import show_stage, token_facts
 from clustex.page.source import Source
 
 STAGES = ("Tokens", "Features", "Clusters", "Pattern", "Refinement", "Records")
@@ -37,9 +37,28 @@ def explore(
 ) -> "Explorer":
     """A workbench that shows each stage of an extraction, and lets you change it.
 
-    `page` is a bundled page's name, an Example, or a page as `extract` takes it. With `labels`
-    it shows scores. It opens at `stage`, with any of these settings: `method`, `features` (a
-    set's name), `regexes` ({name: regex}), `clusterer` (a name), `classes` and `size`.
+    Parameters
+    ----------
+    page : name, Example or page
+        A bundled page's name, or one page as `extract` takes it.
+    labels : Labels, label file, CSV file or DataFrame, optional
+        The page's right records. With them it shows scores and wrong tokens.
+    stage : {"Tokens", "Features", "Clusters", "Pattern", "Refinement", "Records"}
+        The stage that it opens at.
+    **settings
+        `method` is "structure" or "thesis". The thesis's method takes `features` (a set's name),
+        `regexes` ({name: regex}), `clusterer` (a name), `classes` and the pattern's `size`.
+
+    Returns
+    -------
+    Explorer
+        A widget. Its `result` is the extraction as it now stands.
+
+    Examples
+    --------
+    >>> workbench = explore("nyu", method="thesis", stage="Clusters")
+    >>> workbench.result.records.empty
+    False
     """
     if str(stage).capitalize() not in STAGES:
         raise ClusTexError(f"stage must be one of {', '.join(STAGES)}, not {stage!r}")

@@ -13,10 +13,10 @@ from clustex.errors import ClusTexError, NoListingError
 from clustex.evaluation.scoring import Evaluation, evaluate
 from clustex.extraction.api import extract
 from clustex.extraction.result import Extraction
-from clustex.notebook.column_edits import ColumnEdits
-from clustex.notebook.regexes import SECONDS, is_slow
-from clustex.notebook.settings import NEED_COUNT, QUADRATIC, Settings, script
 from clustex.notebook.subject import Subject
+from clustex.notebook.workbench.column_edits import ColumnEdits
+from clustex.notebook.workbench.regexes import SECONDS, is_slow
+from clustex.notebook.workbench.settings import NEED_COUNT, QUADRATIC, Settings, script
 from clustex.page.features import feature_matrix, select_features
 from clustex.page.tree import Page
 from clustex.structure.clusters import cluster_by_place

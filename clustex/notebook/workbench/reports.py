@@ -3,8 +3,8 @@
 import pandas as pd
 from markupsafe import Markup
 
-from clustex.notebook import fragments as f
-from clustex.notebook.workbench import Workbench
+from clustex.notebook.display import fragments as f
+from clustex.notebook.workbench.bench import Workbench
 
 _MEASURES = ("P", "R", "F1")
 _MOST_ROWS = 100

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from clustex.errors import ClusTexError
+from clustex.notebook.labelling.step import Step
 from clustex.notebook.likeness import previous_item
 from clustex.notebook.rows import Row, own_tokens
-from clustex.notebook.step import Step
-from clustex.notebook.tokens import Selectable
+from clustex.notebook.selectable import Selectable
 from clustex.notebook.values import Cell, Span, cell_at, cell_spans, merged, value_at
 from clustex.page.tree import Node
 
@@ -59,7 +59,9 @@ def find_homes(
     return given
 
 
-def carry_down(tokens: Selectable, rows: Sequence[Row], selected: list[Span], field: str) -> list[Row]:
+def carry_down(
+    tokens: Selectable, rows: Sequence[Row], selected: list[Span], field: str
+) -> list[Row]:
     """The rows with each line of these tokens as `field` of those below, down to the next."""
     page, taken, places = tokens.page, set(selected), {token.place for token in selected}
     runs: list[list[Span]] = []

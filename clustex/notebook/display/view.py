@@ -6,8 +6,8 @@ from typing import Any
 from ipywidgets import Box, Button, HBox, VBox, Widget
 
 from clustex.errors import ClusTexError
-from clustex.notebook import fragments as f
-from clustex.notebook.pane import Event, Pane
+from clustex.notebook.display import fragments as f
+from clustex.notebook.display.pane import Event, Pane
 
 
 class View(VBox):

@@ -7,7 +7,7 @@ from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
-from clustex.notebook.fragments import colour_class
+from clustex.notebook.display.fragments import colour_class
 from clustex.page.grid import span
 from clustex.page.tree import (
     BLOCKS,

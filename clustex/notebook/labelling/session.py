@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Literal
 
 from clustex.errors import ClusTexError
+from clustex.notebook.labelling.offers import Correction, Offer
+from clustex.notebook.labelling.placing import carry_down, find_homes, with_tokens, without_tokens
+from clustex.notebook.labelling.splitting import joined_row, split_at
+from clustex.notebook.labelling.step import Step
 from clustex.notebook.likeness import token_kinds
-from clustex.notebook.offers import Correction, Offer
-from clustex.notebook.placing import carry_down, find_homes, with_tokens, without_tokens
 from clustex.notebook.rows import Row, cuts_between
-from clustex.notebook.splitting import joined_row, split_at
-from clustex.notebook.step import Step
-from clustex.notebook.tokens import Selectable
+from clustex.notebook.selectable import Selectable
 from clustex.notebook.values import Cell, Span, cell_at, cell_text, find_cell, merged
 from clustex.page.tree import Page
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ipywidgets import Button, Checkbox, Text
 
 from clustex.errors import ClusTexError
-from clustex.notebook.view import View, bar
+from clustex.notebook.display.view import View, bar
 
 
 class Exports:

@@ -8,12 +8,12 @@ from typing import Any
 from markupsafe import Markup
 
 from clustex.extraction.result import Extraction
-from clustex.notebook import fragments as f
-from clustex.notebook.legend import cluster_colours, field_colours, ranked
-from clustex.notebook.page_markup import Ink, Paint
+from clustex.notebook.display import fragments as f
+from clustex.notebook.display.page_markup import Ink, Paint
 from clustex.notebook.rows import Row, cuts_between, listing_rows, paint_rows
-from clustex.notebook.tokens import Selectable
-from clustex.notebook.workbench import Workbench
+from clustex.notebook.selectable import Selectable
+from clustex.notebook.workbench.bench import Workbench
+from clustex.notebook.workbench.legend import cluster_colours, field_colours, ranked
 from clustex.page.presets import HTML
 from clustex.page.tree import Page
 from clustex.template.kinds import kind

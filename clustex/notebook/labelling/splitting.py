@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
+from clustex.notebook.labelling.step import Step
 from clustex.notebook.rows import Row
-from clustex.notebook.step import Step
-from clustex.notebook.tokens import RecordStart, Selectable
-from clustex.notebook.values import Cell, Span, PlacedText, value_at
+from clustex.notebook.selectable import RecordStart, Selectable
+from clustex.notebook.values import Cell, PlacedText, Span, value_at
 
 
 def joined_row(rows: Sequence[Row]) -> Row:

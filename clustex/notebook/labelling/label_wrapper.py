@@ -5,8 +5,8 @@ import warnings
 from clustex.errors import ClusTexError
 from clustex.evaluation.scoring import evaluate
 from clustex.extraction.api import extract
-from clustex.notebook.fragments import counted
-from clustex.notebook.label_file import LabelFile
+from clustex.notebook.display.fragments import counted
+from clustex.notebook.labelling.label_file import LabelFile
 from clustex.structure.teaching import leave_out
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustex.errors import ClusTexError
-from clustex.notebook.column_edits import ColumnEdits
 from clustex.notebook.subject import Subject
+from clustex.notebook.workbench.column_edits import ColumnEdits
 from clustex.page.features import Features
 from clustex.page.presets import FEATURE_SETS
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from clustex.notebook.rows import Row, own_tokens
-from clustex.notebook.tokens import Selectable
+from clustex.notebook.selectable import Selectable
 from clustex.notebook.values import Span
 
 

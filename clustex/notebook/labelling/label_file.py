@@ -12,9 +12,9 @@ from clustex.evaluation.examples import DATA
 from clustex.evaluation.labels import Labels, Record
 from clustex.extraction.api import extract
 from clustex.extraction.result import Extraction
-from clustex.notebook.fragments import counted
-from clustex.notebook.labelling import Session
-from clustex.notebook.resuming import other_versions, resumed_rows, same_listing
+from clustex.notebook.display.fragments import counted
+from clustex.notebook.labelling.resuming import other_versions, resumed_rows, same_listing
+from clustex.notebook.labelling.session import Session
 from clustex.notebook.rows import Row, listing_rows, text_fields
 from clustex.notebook.subject import Subject
 from clustex.notebook.values import cell_text

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from clustex.notebook.placing import find_homes, with_tokens, without_tokens
+from clustex.notebook.labelling.placing import find_homes, with_tokens, without_tokens
+from clustex.notebook.labelling.splitting import joined_row, like_starts, split_at
+from clustex.notebook.labelling.step import Step
 from clustex.notebook.rows import Row
-from clustex.notebook.splitting import joined_row, like_starts, split_at
-from clustex.notebook.step import Step
-from clustex.notebook.tokens import RecordStart
+from clustex.notebook.selectable import RecordStart
 from clustex.notebook.values import Cell, Span, cell_text, find_cell, value_at
 from clustex.structure import trimming
 from clustex.structure.cutting import sample_of

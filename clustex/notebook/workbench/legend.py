@@ -8,10 +8,10 @@ from typing import TypeVar
 from markupsafe import Markup
 
 from clustex.extraction.result import Extraction
-from clustex.notebook import fragments as f
-from clustex.notebook.page_markup import Paint
+from clustex.notebook.display import fragments as f
+from clustex.notebook.display.page_markup import Paint
 from clustex.notebook.rows import text_fields
-from clustex.notebook.workbench import Workbench
+from clustex.notebook.workbench.bench import Workbench
 
 Group = TypeVar("Group", bound=Hashable)
 

@@ -1,0 +1,1 @@
+"""explore(). `bench` holds its state, and `explorer` shows that."""
