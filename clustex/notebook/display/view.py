@@ -8,6 +8,7 @@ from ipywidgets import Box, Button, HBox, VBox, Widget
 from clustex.errors import ClusTexError
 from clustex.notebook.display import fragments as f
 from clustex.notebook.display.pane import Event, Pane
+from clustex.page.collector import collector_paused
 
 
 class View(VBox):
@@ -34,6 +35,7 @@ class View(VBox):
     def acting(self, action: Callable[[Any], object]) -> Callable[[Any], None]:
         """A handler that shows the text that the action returns, or its error."""
 
+        @collector_paused()
         def handle(argument: Any) -> None:
             if self._drawing:  # a control is being set to the state, not by the user
                 return
