@@ -1,21 +1,16 @@
 """Learning a template from examples: the same learner, with some values already assigned."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Set
-from itertools import accumulate, chain, islice
-from math import log
-from statistics import fmean
+from itertools import chain, islice
 
 from clustex.errors import ClusTexError
 from clustex.page.collector import collector_paused
 from clustex.page.tree import Page
-from clustex.structure import choose
-from clustex.structure.clusters import Tokens
 from clustex.structure.cutting import Piece, cut_up, sample_of
+from clustex.structure.holding import PageText, likely_proposals, records_of
 from clustex.structure.learn import find_records, is_list
 from clustex.structure.locating import ExampleRecord, Owners, find_owners, key, missing
 from clustex.structure.merging import Group, find_fields, merged, slot_groups
-from clustex.structure.propose import Proposal, propose
 from clustex.structure.slots import learn_slots
 from clustex.structure.trimming import cuts_for, edge_cuts
 from clustex.table.listing import Column
@@ -43,12 +38,6 @@ from clustex.template.traits import Describer
 
 _MOST_TRIED = 5
 _MOST_EXAMPLES = 30
-# The log odds that a proposal loses for each value outside its record, and for a larger record.
-_OUTSIDE = 2.0
-_LARGER = 2.0
-_ALIKE = 1.0
-_PURE = 1.0
-_ENDS = 25  # characters at each end by which a value is recognised, whatever is left out between
 _Difference = tuple[str, str, str | None]  # a field, the example's value and the table's
 
 
@@ -57,9 +46,9 @@ def teach(examples: Sequence[ExampleRecord], describe: Describer) -> tuple[Readi
     """The listing that holds the examples, with their fields; and notes on values that differ."""
     page = describe.page
     examples = sorted(examples, key=len, reverse=True)[:_MOST_EXAMPLES]
-    text = _Text(page)
+    text = PageText(page)
     attempts: list[tuple[int, int, Reading, list[_Difference]]] = []
-    for proposal in islice(_holders(examples[0], text), _MOST_TRIED):
+    for proposal in islice(likely_proposals(examples[0], text), _MOST_TRIED):
         if reading := _learn(proposal.selector(page), examples, describe):
             wrong = _wrong(reading, examples)
             attempts.append((len(wrong), len(attempts), reading, wrong))
@@ -94,82 +83,12 @@ def leave_out(template: Template, page: Page, unwanted: Set[int], wanted: Set[in
     return template.exclusions.add(rows[True], rows[False], page) if rows[False] else 0
 
 
-class _Text:
-    """The page's text as examples are matched with it."""
-
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        keys = list(map(key, page.texts))
-        self.whole = "".join(keys)
-        self._offsets = list(accumulate(map(len, keys), initial=0))
-
-    def places(self, example: ExampleRecord) -> list[int]:
-        """The tokens at which the example's rarest values start."""
-        keys = [own for own in map(key, example.values()) if own and own[:40] in self.whole]
-        found: list[int] = []
-        for wanted in sorted(keys, key=lambda own: (self.whole.count(own[:40]), -len(own)))[:3]:
-            at = -1
-            while (at := self.whole.find(wanted[:40], at + 1)) >= 0 and len(found) < 200:
-                found.append(bisect_right(self._offsets, at) - 1)
-        return found
-
-    def best_of(
-        self, example: ExampleRecord, spans: list[tuple[int, int]]
-    ) -> tuple[int, int] | None:
-        """Which of these records has most of the example, and how many of its values."""
-        starts = [start for start, _ in spans]
-        near = {
-            n
-            for at in self.places(example)
-            if (n := bisect_right(starts, at) - 1) >= 0 and at < spans[n][1]
-        }
-        wanted, offsets = list(map(key, example.values())), self._offsets
-        texts = {n: self.whole[offsets[spans[n][0]] : offsets[spans[n][1]]] for n in near}
-        scores = [(*_held(wanted, text), -n) for n, text in texts.items()]
-        return (-max(scores)[2], max(scores)[0]) if scores else None
-
-    def records_like(
-        self, example: ExampleRecord, spans: list[tuple[int, int]], holder: int
-    ) -> float:
-        """How many records have text at the paths where the example's values start."""
-        start, end = (self._offsets[edge] for edge in spans[holder])
-        found = (self.whole.find(key(value)[:25], start, end) for value in example.values())
-        tokens = self.page.tokens
-        paths = {tokens[bisect_right(self._offsets, at) - 1].path for at in found if 0 <= at < end}
-        sample = spans[:: len(spans) // 50 + 1]
-        shared = [len(paths.intersection([t.path for t in tokens[a:b]])) for a, b in sample]
-        return max(1, len(spans) * fmean([(own / (len(paths) or 1)) ** 2 for own in shared]))
-
-
-def _holders(example: ExampleRecord, text: _Text) -> Iterator[Proposal]:
-    """The proposals with a record that holds the example, likeliest first."""
-    page = text.page
-    tokens = Tokens(page)
-    around = {node.path for at in text.places(example)[:5] for node in page.tokens[at].ancestors()}
-    if not (proposals := propose(page, tokens, around)):
-        return
-    proposals, features = choose.features(proposals, page, tokens, every=True)
-    odds = choose.log_odds(choose.is_best, features)
-    merits = {}
-    for number, proposal in enumerate(proposals):
-        spans = [(own[0].start, own[-1].end) for own in proposal.records]
-        if best := text.best_of(example, spans):
-            record = proposal.records[best[0]]
-            size = tokens.weight(record[0].start, record[-1].end)
-            alike = text.records_like(example, spans, best[0])
-            merits[number] = (
-                odds[number] + _OUTSIDE * best[1] - _LARGER * log(size)
-                + _ALIKE * log(alike) + _PURE * log(alike / len(spans))
-            )  # fmt: skip
-    yield from (proposals[number] for number in sorted(merits, key=lambda n: -merits[n]))
-
-
 def _learn(
     selector: Selector, examples: Sequence[ExampleRecord], describe: Describer
 ) -> Reading | None:
     page = describe.page
     template, records, skipped, headers = find_records(selector, page)
-    found = list(zip(_places(examples, records), examples, strict=True))
+    found = list(zip(records_of(examples, records), examples, strict=True))
     if not (places := {number: own for number, own in reversed(found) if number is not None}):
         return None
     template.landmarks = landmarks_of(page, records, skipped)
@@ -185,11 +104,7 @@ def _learn(
         slots = [slot for group in groups if name in group.labels for slot in group.slots]
         offers = chain(_texts(name, known, slots, aligned), _others(name, aligned))
         if field := _best(offers, known, aligned):
-            if len({cell[1] for cell in field.cells(aligned)}) == 1:
-                # The example may have the same text twice, and is wanted for what varies.
-                free = (Text(name, own.slots) for own in groups if not any(own.labels))
-                varied = (own for own in free if len({c[1] for c in own.cells(aligned)}) > 1)
-                field = _best(varied, known, aligned, exact=True) or field
+            field = _most_varied(field, known, groups, aligned)
             template.fields = [*template.fields, _unbracketed(field, known, aligned)]
     if not template.texts:
         return None
@@ -200,24 +115,6 @@ def _learn(
             template.slots[slot].repeated = True
     template.exclusions = Exclusions()
     return read_values(template, records, skipped, headers, describe)
-
-
-def _places(examples: Sequence[ExampleRecord], records: list[Record]) -> Iterator[int | None]:
-    """For each example, the record with most of its values, and most of them as whole tokens."""
-    keys = [[key(value.text) for value in record.values] for record in records]
-    texts = list(map("".join, keys))
-    for example in examples:
-        wanted = [own for own in map(key, example.values()) if own]
-        held = [_held(wanted, text) for text in texts]
-        most = max(held, default=(0, 0))
-        best = (number for number, own in enumerate(held) if own == most and most[0])
-        yield max(best, key=lambda n: sum(own in keys[n] for own in wanted), default=None)
-
-
-def _held(wanted: list[str], text: str) -> tuple[int, int]:
-    """How many of these keys, and of their characters, a text has."""
-    found = [own for own in wanted if own[:_ENDS] in text and own[-_ENDS:] in text]
-    return len(found), sum(min(len(own), _ENDS) for own in found)
 
 
 def _learn_values(
@@ -307,9 +204,7 @@ def _others(name: str, aligned: Aligned) -> Iterator[Field]:
         yield from (Inherited(name, levels, place) for place in varied)
 
 
-def _best(
-    offers: Iterator[Field], known: dict[int, str], aligned: Aligned, exact: bool = False
-) -> Field | None:
+def _best(offers: Iterator[Field], known: dict[int, str], aligned: Aligned) -> Field | None:
     """The first field that gives the examples' values, or else the first that comes nearest."""
     best, most = None, 0.0
     for field in offers:
@@ -318,8 +213,25 @@ def _best(
         if score > most:
             best, most = field, score
         if score == len(known):
-            return field
-    return None if exact else best
+            break
+    return best
+
+
+def _most_varied(
+    field: Field, known: dict[int, str], groups: list[Group], aligned: Aligned
+) -> Field:
+    """Where an example has one text twice, it is wanted for the place that says much more."""
+
+    def variety(field: Field) -> int:
+        return len({cell[1] for cell in field.cells(aligned)})
+
+    wanted = {(number, key(text)) for number, text in known.items()}
+    for group in groups:
+        found = {(value.record, key(value.text)) for value in group.values if value.record in known}
+        other = Text(field.name, group.slots)
+        if found == wanted and not any(group.labels) and variety(other) >= 2 * variety(field):
+            field = other
+    return field
 
 
 def _unbracketed(field: Field, known: dict[int, str], aligned: Aligned) -> Field:
@@ -349,7 +261,7 @@ def _wrong(reading: Reading, examples: Sequence[ExampleRecord]) -> list[_Differe
         own.name: Column("", own.cells(aligned)).cells(size) for own in reading.template.fields
     }
     wrong = []
-    for example, place in zip(examples, _places(examples, aligned.records), strict=True):
+    for example, place in zip(examples, records_of(examples, aligned.records), strict=True):
         for name, wanted in example.items():
             found = columns[name][place] if name in columns and place is not None else None
             if _agreement(found, wanted, page) < 1:

@@ -21,7 +21,7 @@ from clustex.template.captions import Candidate, candidates, caption_key, under_
 from clustex.template.classes import lasting_classes
 from clustex.template.headers import top_rows
 from clustex.template.kinds import LONG, has_word, kind
-from clustex.template.records import Record, Value
+from clustex.template.records import LINE, Record, Value
 
 # A look's first character gives its sort: tag, class, id, itemprop, one of the first texts,
 # text before, kind of text, first word, last word, and a tag or class inside.
@@ -30,6 +30,7 @@ _NAMING = {"class": ".", "id": "#", "itemprop": "@", "property": "@"}
 _NAMING |= {f"data-{name}": "#" for name in ("field", "qa", "test", "test-id", "testid")}
 _LINE = "#line"
 _USUAL = 0.8
+_NEXT_CAPTION = re.compile(r"(?<=\w) ?[|·•,;] ?[^\W\d][^|·•,;:：]{1,30}[:：]$")
 _is_joining = re.compile(r",? ?(&|[a-z]{1,3})").fullmatch
 _start = attrgetter("start")
 
@@ -246,16 +247,23 @@ class Nesting(Struct, forbid_unknown_fields=True):
             alike = self.captioned.get(caption_key(own[1]), ()) if len(own[1]) < LONG else ()
             fitting = [known for known in alike if known.fits(value, is_marked, heading)]
             if fitting and "h1" not in value.path.tags and value.path.tag != "title":
+                _end_at_next_caption(value if own[2] < len(value.text) else value.after)
                 yield own, max(fitting, key=lambda known: len(known.around or "")).value
             else:
                 heading = value.text if value.text in headings else heading
                 yield None
 
 
+def _end_at_next_caption(value: Value | None) -> None:
+    """In "Item: 12 | Made by:" the value ends at the bar, and what follows is not its own."""
+    if value and value.after and (following := _NEXT_CAPTION.search(value.text)):
+        value.text, value.after.gap = value.text[: following.start()], LINE
+
+
 def _widen(values: list[Value], captions: Container[int], page: Page) -> None:
     """A caption that has a small element to itself heads all of that element's lines."""
     for last, value in pairwise(values):
-        if last.caption and not value.caption:
+        if last.caption and not value.caption and page.starts_line(value.start):
             holder = page.tokens[last.start].parent
             while holder.end <= value.start:
                 holder = holder.parent
