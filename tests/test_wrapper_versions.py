@@ -67,3 +67,12 @@ def test_version_1_refuses_the_pages_of_other_sites():
     for case in SITES[:10]:
         with pytest.raises(clustex.ClusTexError, match="does not fit"):
             wrapper.apply(html=case["pages"][0]["html"])
+
+
+def test_version_1_notes_new_text_where_the_sites_own_stood(tmp_path):
+    case = next(case for case in SITES if case["site"] == "player")
+    (path := tmp_path / "site.json").write_text(json.dumps(case["wrapper"]))
+    wrapper, html = clustex.Wrapper.load(path), case["pages"][0]["html"]
+    assert wrapper.apply(html=html).notes == []
+    with pytest.warns(UserWarning, match="new field .* 'Retired'"):
+        wrapper.apply(html=html.replace("<h1>Hoops", "<h1>Retired"))

@@ -98,6 +98,10 @@ class _Part:
         return found
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
 def _within(values: list[Value], first: Node, last: Node) -> list[Value]:
     start, end = (bisect_left(values, edge, key=_start) for edge in (first.start, last.end))
     return values[start:end]
@@ -112,13 +116,14 @@ def _names(node: Node, page: Page) -> frozenset[str]:
 
 
 class Nested(Struct, dict=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A part of a page: one `slot`, a holder of `inner` parts, or else the site's own text."""
+    """A part of a page: one `slot`, a holder of `inner` parts, or else the site's own `text`."""
 
     looks: dict[str, float]  # the share of its instances that had each
     share: float = 1.0  # of the pages with its holder
     takes_runs: bool = False
     slot: int | None = None
     inner: list["Nested"] = []
+    text: str = ""
 
     @cached_property
     def _usual(self) -> set[str]:
@@ -147,6 +152,10 @@ class Nested(Struct, dict=True, omit_defaults=True, forbid_unknown_fields=True):
             yield from ((None, _as_value([part])) for part in runs.pop(-1, ()))
             for number, run in runs.items():
                 yield from self.inner[number].place(run)
+        else:
+            own = _letters(self.text)
+            changed = (v for part in parts for v in part.values if _letters(v.text) not in own)
+            yield from ((None, value) for value in changed)
 
     def _aligned(self, parts: list[_Part]) -> tuple[list[_Part], list[int]]:
         """The parts and their places, without any element that was put around the usual ones."""

@@ -19,6 +19,7 @@ from clustex.template.sites import Sites
 from clustex.template.template import Template
 
 _CUTS = {"alone": "element", "run": "run", "hr": "rule", "blank line": "blank line", "br": "line"}
+_OPTIONAL = 0.45  # a fill too low for a page to need the field
 _CELL = re.compile(r"td\[(.+?)(?: of row (\d+))?\]")
 
 
@@ -117,6 +118,7 @@ def _slot(old: dict[str, Any], cell: str, styles: list[str], is_alone: bool) -> 
     if old["after"]:
         scores["text before"] = {old["after"][-20:]: 3, "*": 0 if runs else -2.5}
     profile = {"kind": dict.fromkeys(old["kinds"], 1)}
+    profile |= {"wording": {wording(old["text"]): 1}} if old["text"] else {}
     return Slot(cell, styles[0], len(old["kinds"]) or 1, profile, runs, scores)
 
 
@@ -190,22 +192,23 @@ def page_templates(data: dict[str, Any]) -> Sites:
 def _page_template(site: dict[str, Any]) -> Template:
     slots: list[Slot] = []
     fields: dict[str, Text] = {}
-    wording: list[str] = []  # the site's own
+    fixed: list[str] = []  # the site's own texts
     classes = [name for own in site["landmarks"] if (name := own.partition(".")[2])]
 
     def nested(old: dict[str, Any], block: str, steps: tuple[str, ...] = ()) -> Nested:
         profile = old["profile"]
         looks = {look: share for look, share in profile.items() if look[0] in WEIGHTS}
-        new = Nested(looks, old["share"], old["many"])
+        new = Nested(looks, old["share"], old["many"], text=old.get("text") or "")
         tag = max((look for look in looks if look[0] == "<"), key=looks.__getitem__)[1:]
         if tag[0] != "#" and tag != "html":
             steps = (*steps, tag + "".join(own for own in looks if own[0] == "."))
         inner = [own for own in old.get("children", ()) if "<#lifted" not in own["profile"]]
         new.inner = [nested(own, block, steps) for own in inner]
         if old.get("text") and old["share"] == 1:
-            wording.extend(own[1:] for own in looks if own[0] == "=" and looks[own] == 1)
+            fixed.extend(own[1:] for own in looks if own[0] == "=" and looks[own] == 1)
         if name := old.get("name"):
-            field = fields.setdefault(name, Text(name, [], fill=float(name in site["required"])))
+            fill = 1.0 if name in site["required"] else min(old["share"], _OPTIONAL)
+            field = fields.setdefault(name, Text(name, [], fill=fill))
             new.slot = len(slots)
             field.slots.append(new.slot)
             style = " > ".join(steps)
@@ -230,7 +233,7 @@ def _page_template(site: dict[str, Any]) -> Template:
         joins=None,
         slots=slots,
         nesting=nesting,
-        landmarks=Landmarks(spread(wording), spread(classes)),
+        landmarks=Landmarks(spread(fixed), spread(classes)),
         fields=[*fields.values(), *links],
     )
 
