@@ -334,3 +334,11 @@ def test_the_export_says_when_a_deleted_row_cannot_be_told_apart():
     act(widget.records, "review", 0, value=True)
     widget.exports.buttons["wrapper"].click()
     assert "It keeps 1 deleted record" in widget.message.markup
+
+
+def test_labels_for_a_sample_of_the_records_give_a_wrapper_for_all():
+    Labels(["code", "title"], [Record(FULL[0])], "Ann", "hand").save("courses.json")
+    widget = opened()
+    widget.exports.buttons["wrapper"].click()
+    assert "finds 4 records" in widget.message.markup
+    assert "keeps 3 deleted records" in widget.message.markup

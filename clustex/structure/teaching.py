@@ -73,14 +73,17 @@ def teach(examples: Sequence[ExampleRecord], describe: Describer) -> tuple[Readi
 def leave_out(template: Template, page: Page, unwanted: Set[int], wanted: Set[int]) -> int:
     """Teach a template to skip the records with `unwanted` tokens and no `wanted` ones.
 
-    Returns how many stay, because nothing tells them from the others.
+    Returns how many stay: those that nothing tells from the others, or all if they are not the
+    fewer, as where only a sample of the records was labelled.
     """
     rows: dict[bool, list[Record]] = {True: [], False: []}
     for record in apply_template(template, page).aligned.records:
         places = range(record.start, record.end)
         rows[wanted.isdisjoint(places) and not unwanted.isdisjoint(places)].append(record)
+    if len(rows[True]) >= len(rows[False]):
+        return len(rows[True])
     template.exclusions = template.exclusions or Exclusions()
-    return template.exclusions.add(rows[True], rows[False], page) if rows[False] else 0
+    return template.exclusions.add(rows[True], rows[False], page)
 
 
 def _learn(

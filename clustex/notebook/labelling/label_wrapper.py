@@ -26,5 +26,5 @@ def export_wrapper(file: LabelFile, path: str) -> str:
     if lacking := [field for field in labels.fields if field not in result.records]:
         said += f" It lacks {', '.join(lacking)}: review a record that has each."
     if stay:
-        said += f" It keeps {counted(stay, 'deleted record')}, just like one that you kept."
+        said += f" It keeps {counted(stay, 'deleted record')}: too many, or too like the rest."
     return said
