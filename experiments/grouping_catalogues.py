@@ -14,7 +14,7 @@ KINDS = ("devices", "configured", "goods", "works")
 EVERYDAY = {
     "colours": "Black,White,Silver,Red,Blue,Grey,Gray,Green,Pink,Gold,Purple,Orange,Navy,Yellow",
     "editions": "Pro,Pro,Plus,Plus,Mark II,Max,Mini,Lite,"
-    "Ultra,XL,Mark II,Mark III,II,2,3,SE,Air,Sport,Junior",
+    "Ultra,XL,Mark II,Mark III,II,2,3,SE,Air,Sport,Junior,Zero,Diet",
     "openers": "New,Buy,Genuine,Used,Refurbished,Brand New,Sale,Official,Cheap,The",
     "remarks": "free shipping,free delivery,in stock,new,used,refurbished,boxed,open box,"
     "best price,great condition,with warranty,sale,special offer,genuine,fast dispatch,UK,"

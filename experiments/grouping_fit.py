@@ -8,6 +8,7 @@ FOLDER holds the public sets, as for grouping.py. The same input gives the same 
 import argparse
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,10 @@ from grouping_examples import examples
 from grouping_sets import read_domains
 
 from clustex.entities.arrays import matrix
-from clustex.entities.judgements import MODELS, UNKNOWN_WORD, WEIGHTS, Judgements, chances
-from clustex.entities.rounds import Round
+from clustex.entities.evident import OWN
+from clustex.entities.judgements import MODELS, UNKNOWN_WORD, WEIGHTS, Judgements
+from clustex.entities.profiles import Profiles
+from clustex.entities.rounds import Judged, Round
 from clustex.fitted import Trees
 
 # Small models, as larger ones fitted the domains they saw and did worse on others.
@@ -88,7 +91,7 @@ def draw_pairs(example, now, batches, rows):
 
 def fit(name, samples, **settings):
     _, tables, labels = zip(*filter(None, samples), strict=True)
-    features = list(tables[0])
+    features = [f for f in tables[0] if name != "pairs" or not f.endswith(OWN)]
     rows = np.array([np.concatenate([table[f] for table in tables]) for f in features]).T
     if name in ("pairs", "links"):
         settings["monotonic_cst"] = [-1 if AGAINST(f) else 1 if FOR(f) else 0 for f in features]
@@ -103,7 +106,7 @@ def fit_words(examples):
         batches = list(e.evidence.features(lexicon))
         for name, found in samples.items():
             labels = rng.random(len(e.known)) < getattr(e, name)
-            found.append(draw(e, batches, labels, e.known * e.weight[e.offers.offer], 10_000))
+            found.append(draw(e, batches, labels, e.known * e.weight[e.offers.offer], 20_000))
     return lexicon, {name: fit(name, found) for name, found in samples.items()}
 
 
@@ -111,21 +114,21 @@ def rounds(examples, *words):
     """Each example as single offers, and after a rough model has merged them once and twice."""
     found = []
     for e in examples:
-        now = Round.start(e.offers, e.evidence.weights(*words), np.arange(e.offers.size))
+        now = Round.start(Profiles(e.offers, e.evidence.weights(*words), np.arange(e.offers.size)))
         found.append((e, now, list(now.pair_features())))
     samples = [draw_pairs(*case, 7000) for case in found]
     rough = Trees(**fit("pairs", samples, trees=30, learning_rate=0.4))
     for e, now, batches in found.copy():
         for threshold in (0.8, 0.55):
-            [alike] = chances(batches, rough)
-            now, _ = now.merged(alike, alike, threshold, NO_PAIRS)
+            judged = Judged(now, batches, rough, evident=False)
+            now, _ = judged.merged(judged.alike, threshold, NO_PAIRS)
             batches = list(now.pair_features())
             found.append((e, now, batches))
     return found
 
 
 def fit_pairs(cases):
-    samples = [draw_pairs(e, now, b, 2500 if now.first else 7000) for e, now, b in cases]
+    samples = [draw_pairs(e, now, b, 5000 if now.first else 14_000) for e, now, b in cases]
     # The link model must learn how far to trust the pair model on a domain that it never saw.
     sources = list(dict.fromkeys(e.source for e, _, _ in cases))
     linked = []
@@ -135,10 +138,9 @@ def fit_pairs(cases):
         first = {}
         for e, now, batches in cases:
             if e.source in held:
-                now = Round(now.groups, now.a, now.b, now.cosine, first.get(e))
-                features = now.link_features(batches, stranger)
-                first.setdefault(e, (now.a, now.b, features["alike"]))
-                linked.append(draw_pairs(e, now, [features], 4000))
+                judged = Judged(replace(now, first=first.get(e)), batches, stranger, evident=False)
+                first[e] = judged.first
+                linked.append(draw_pairs(e, now, list(judged.link_features()), 8000))
     return {"pairs": fit("pairs", samples), "links": fit("links", linked)}
 
 

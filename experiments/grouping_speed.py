@@ -2,13 +2,16 @@
 
     python experiments/grouping_speed.py
 
-Each run has a process of its own, so that its peak memory is its own. Imports are not timed.
+Each run has a process of its own, so that its peak memory is its own. Imports are not timed,
+but for the command line, which also starts Python, reads a CSV file and writes one.
 """
 
 import random
 import resource
 import string
-import time
+import subprocess
+import sys
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,8 +23,11 @@ import clustex
 
 RUNS = [
     ("default", 100),
+    ("default", 1_000),
     ("default", 10_000),
     ("default", 100_000),
+    ("command", 1_000),
+    ("command", 10_000),
     ("tfidf", 10_000),
     ("allright", 10_000),
 ]
@@ -78,25 +84,36 @@ def generate(size: int, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["title", "site", "attributes", "entity"])
 
 
+def command(pages: pd.DataFrame) -> list[int]:
+    with tempfile.TemporaryDirectory() as folder:
+        flat = pd.DataFrame(list(pages["attributes"])).assign(**pages[["title", "site"]])
+        flat.to_csv(f"{folder}/in.csv", index=False)
+        arguments = ["group", f"{folder}/in.csv", "-o", f"{folder}/out.csv"]
+        subprocess.run([Path(sys.executable).with_name("clustex"), *arguments], check=True)
+        return list(pd.read_csv(f"{folder}/out.csv")["group"])
+
+
 def measure(method: str, size: int) -> dict:
     methods = {
         "default": lambda pages: clustex.group(pages).labels,
         "allright": lambda pages: clustex.group(pages, method="allright").labels,
         "tfidf": tfidf_agglomerative,
+        "command": command,
     }
     methods[method](generate(20).drop(columns="entity"))
     labelled = generate(size)
     pages = labelled.drop(columns="entity")
+    whose = resource.RUSAGE_CHILDREN if method == "command" else resource.RUSAGE_SELF
     seconds = []
     for _ in range(1 if method != "default" or size > 10_000 else 3):
-        start = time.process_time()
+        start = sum(resource.getrusage(whose)[:2])
         labels = methods[method](pages)
-        seconds.append(time.process_time() - start)
+        seconds.append(sum(resource.getrusage(whose)[:2]) - start)
     return {
         "method": method,
         "pages": size,
         "cpu_seconds": round(min(seconds), 3),
-        "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+        "peak_mb": resource.getrusage(whose).ru_maxrss // 1024,
         "strict_f": round(clustex.score_groups(labelled["entity"], labels)["f1"]["strict"], 3),
     }
 

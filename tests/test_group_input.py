@@ -18,17 +18,13 @@ TABLES = [{"ean": "0018208254460"}, {"ean": "0018208254125"}, {"ean": "001820825
 
 
 def assert_right(groups):
-    """All is right, but the page whose title names no camera may stay alone."""
-    named = ~groups.table["title"].str.contains("Lovely")
-    assert named.sum() == len(TRUTH) - 1
-    scores = clustex.score_groups(TRUTH["product"][named.to_numpy()], groups.table["group"][named])
-    assert scores["f1"]["strict"] == 1
+    assert clustex.score_groups(TRUTH["product"], groups.labels)["f1"]["strict"] == 1
 
 
 def test_bundled_pages():
     groups = clustex.group(PAGES)
     assert_right(groups)
-    assert {name.replace("WX-", "WX") for name in groups.names} >= set(TRUTH["product"])
+    assert {name.replace("WX-", "WX") for name in groups.names} == set(TRUTH["product"])
     assert clustex.group(SHOPS).names == groups.names
 
 

@@ -40,37 +40,19 @@ def grouped(titles, **columns):
     return parts(clustex.group(pd.DataFrame({"title": titles, **columns})).labels)
 
 
-# The fitted method's known misses, by case and by whether it has the sites.
-MISSES = {
-    ("marks and suffixes", True): "ILCE-3000K is not taken for the A3000",
-    ("marks and suffixes", False): "ILCE-3000K is not taken for the A3000",
-    ("one page of the later mark", True): "a lone Mark II joins the first model",
-    ("books", False): "Children of Dune joins Dune",
-    ("groceries", False): "a multipack joins the single tin",
-    ("televisions and processors", True): "a shortened code stays alone",
-    ("televisions and processors", False): "a shortened code stays alone",
-    ("editions of a long code", True): "the shops' other words outweigh III and IV",
-    ("editions of a long code", False): "the shops' other words outweigh III and IV",
-}
-
-
 @pytest.mark.parametrize("sites", [True, False])
 @pytest.mark.parametrize("name", CASES)
-def test_cases(name, sites, request):
-    if reason := MISSES.get((name, sites)):
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_cases(name, sites):
     case = CASES[name]
     assert grouped(case["title"], site=case["site"] if sites else "") == parts(case["product"])
 
 
-@pytest.mark.parametrize(
-    "shops",
-    ["abc", pytest.param("a", marks=pytest.mark.xfail(reason="too few offers", strict=True))],
-)
-def test_a_page_naming_two_products_does_not_chain_them(shops):
-    titles = ["Nikon D40", "Nikon D40x"] * len(shops) + ["Nikon D40 D40x"]
-    sites = [*sorted(shops * 2), "d"] if len(shops) > 1 else ""
-    labels = clustex.group(pd.DataFrame({"title": titles, "site": sites})).labels
+@pytest.mark.parametrize("copies", [1, 3])
+@pytest.mark.parametrize("sites", [True, False])
+def test_a_page_naming_two_products_does_not_chain_them(copies, sites):
+    titles = ["Nikon D40", "Nikon D40x"] * copies + ["Nikon D40 D40x"]
+    shops = [*"aabbcc"[: 2 * copies], "d"] if sites else ""
+    labels = clustex.group(pd.DataFrame({"title": titles, "site": shops})).labels
     assert labels[0] != labels[1]
 
 
@@ -92,7 +74,6 @@ def test_a_page_held_by_its_bar_code_neither_names_nor_splits_its_group():
     assert groups.names == ["Nikon D90"]
 
 
-@pytest.mark.xfail(reason="the fitted method trusts the bar code more", strict=True)
 def test_a_wrong_bar_code_does_not_outweigh_a_mark():
     titles = ["Canon EOS 7D", "Canon EOS 7D Mark II"] * 2
     assert grouped(titles, upc=["013803117493"] * 4) == [[0, 2], [1, 3]]
@@ -102,6 +83,16 @@ def test_one_stray_code_does_not_tie_two_known_models():
     titles = ["Nikon D7000"] * 3 + ["Nikon D7100"] * 2 + ["Nikon D7100 (replaces the D7000)"]
     codes = ["018208254682"] * 4 + ["018208015139"] * 2
     assert grouped(titles, site=list("abcabc"), upc=codes) == [[0, 1, 2], [3, 4, 5]]
+
+
+@pytest.mark.parametrize(("ean", "sizes"), [(None, [1, 3]), (18208254460, [4])])
+def test_a_shop_that_lists_products_once_has_one_offer_in_a_group_but_for_a_bar_code(ean, sizes):
+    words = [f"{a}{b}{c}o" for a in "bdfgklm" for b in "aeiu" for c in "nrst"]
+    rows = [(site, f"Norvia {word} {word[::-1]} lamp", None) for site in "abc" for word in words]
+    rows += [(site, "Norvia Tolvane desk lamp", ean) for site in "abc"]
+    rows += [("a", "Norvia Tolvane desk lamp, black", ean)]
+    labels = clustex.group(pd.DataFrame(rows, columns=["site", "title", "ean"])).labels
+    assert sorted(map(len, parts(labels[-4:]))) == sizes
 
 
 def test_a_shared_resolution_is_no_evidence():
@@ -238,7 +229,7 @@ def test_accuracy_on_the_public_sets():
         scores.append(clustex.score_groups(pages["entity"], labels)["f1"])
     means = pd.DataFrame(scores).mean()
     # The weights were fitted on these sets, so this guards against faults and measures nothing.
-    assert means["strict"] >= 0.64 and means["pairs"] >= 0.77
+    assert means["strict"] >= 0.66 and means["pairs"] >= 0.78
 
 
 def test_scores():

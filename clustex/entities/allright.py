@@ -96,9 +96,11 @@ def cluster_names(
 ) -> dict[str, list[Cluster]]:
     """Figure 1's second half: the clusters after each step, from each identifier's page count."""
 
+    numbers = {name: set(filter(has_digit, name.split())) for name in pages}
+
     @cache
     def alike(a: str, b: str) -> float:
-        return 0 if same_numbers and _numbers(a) != _numbers(b) else similarity(a, b)
+        return 0 if same_numbers and numbers[a] != numbers[b] else similarity(a, b)
 
     near = neighbours(pages)
     links = {a: [b for b in near[a] if alike(a, b) >= threshold] for a in near}
@@ -197,7 +199,3 @@ def validate_and_improve(
 
 def _usual(cluster: Cluster, pages: Counter[str]) -> str:
     return min(cluster, key=lambda name: (-pages[name], len(name), name))
-
-
-def _numbers(name: str) -> set[str]:
-    return {word for word in name.split() if has_digit(word)}

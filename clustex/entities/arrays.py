@@ -7,10 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 Array = NDArray[Any]
 
-_BATCH = 50_000
+_BATCH = 8192
+
+
+def batches(size: int) -> list[slice]:
+    """Stretches that fit the processor's cache. There is always one, if only an empty one."""
+    return [slice(start, min(start + _BATCH, size)) for start in range(0, size or 1, _BATCH)]
 
 
 def matrix(
@@ -30,6 +36,11 @@ def from_rows(rows: Sequence[Sequence[int]], width: int) -> csr_array:
     return matrix(1, owners, list(chain.from_iterable(rows)), (len(rows), width)).sign()
 
 
+def components(size: int, a: Array, b: Array) -> Array:
+    """A label for each item, shared by those that the pairs connect."""
+    return connected_components(matrix(1, a, b, (size, size)), directed=False)[1]
+
+
 def at(table: csr_array, rows: Array, columns: Array) -> Array:
     """The values at many places of a sparse matrix."""
     rows, columns = np.broadcast_arrays(rows, columns)
@@ -46,11 +57,7 @@ def unit_rows(table: csr_array) -> csr_array:
 
 def products(left: csr_array, right: csr_array, a: Array, b: Array) -> Array:
     """The dot products of the rows `a` of one matrix with the rows `b` of another."""
-    found = np.zeros(len(a), np.float32)
-    for start in range(0, len(a), _BATCH):
-        part = slice(start, start + _BATCH)
-        found[part] = left[a[part]].multiply(right[b[part]]).sum(axis=1)
-    return found
+    return np.concatenate([left[a[p]].multiply(right[b[p]]).sum(axis=1) for p in batches(len(a))])
 
 
 def ranks(owners: Array, values: Array) -> Array:

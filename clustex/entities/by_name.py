@@ -1,18 +1,19 @@
 """The default method: weigh each title's words, judge pairs of offers, and merge them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from numbers import Integral
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
-from clustex.entities.arrays import Array, matrix
+from clustex.entities.arrays import Array, components
 from clustex.entities.descriptions import describe
 from clustex.entities.documents import Document
 from clustex.entities.judgements import Judgements, shipped
 from clustex.entities.offers import Offers
+from clustex.entities.profiles import Profiles
 from clustex.entities.result import Group, Steps
 from clustex.entities.rounds import merge_offers
 from clustex.entities.word_features import WordEvidence
@@ -32,7 +33,7 @@ def find_groups(
     judgements = judgements or shipped()
     together = _checked("same", same, len(documents))
     apart = _checked("different", different, len(documents))
-    given = _components(len(documents), together)
+    given = components(len(documents), *together.T)
     for a, b in apart.tolist():
         if given[a] == given[b]:
             raise ClusTexError(f"pages {a} and {b} are given as both the same and different")
@@ -47,8 +48,10 @@ def find_groups(
     offers = Offers(distinct)
     words = WordEvidence(offers).weights(judgements.lexicon, judgements.repeated, judgements.naming)
     apart = offer_of[apart]
-    start = _components(offers.size, offer_of[together])
-    merged = merge_offers(offers, words, judgements, start, apart[(apart >= 0).all(axis=1)])
+    start = components(offers.size, *offer_of[together].T)
+    merged = merge_offers(
+        Profiles(offers, words, start), judgements, apart[(apart >= 0).all(axis=1)]
+    )
 
     names, reasons = describe(merged.groups, words, [document.title for document in distinct])
     groups = [Group(name or "(no name)", {}) for name in names]
@@ -68,7 +71,7 @@ def find_groups(
 
     def steps() -> dict[str, pd.DataFrame]:
         page = np.array([pages[0] for pages in copies])
-        a, b, chance = merged.first_links
+        a, b, chance, _ = merged.first
         spelt = np.array(offers.vocabulary, object)[offers.word]
         weighed = {"repeated": words.repeated, "naming": words.naming}
         return {
@@ -93,31 +96,18 @@ def _checked(option: str, pairs: Pairs, size: int) -> Array:
     return np.array(found, int).reshape(-1, 2)
 
 
-def _components(size: int, pairs: Array) -> Array:
-    return connected_components(matrix(1, pairs[:, 0], pairs[:, 1], (size, size)), directed=False)[
-        1
-    ]
-
-
 def _copies(documents: Sequence[Document], known: set[int], vouched: set[int]) -> list[list[int]]:
     """The pages of each distinct offer. Sorting them makes the input's order of no account.
 
     Pages of known pairs count as distinct, and one with no name is left out unless vouched for.
     """
 
+    uses = Counter(document.title for document in documents)
+
     def content(page: int) -> tuple[str, str, list[tuple[str, str]], int]:
         d = documents[page]
-        return d.title, d.site, sorted(d.table.items()), page if page in known else -1
+        table = sorted(d.table.items()) if uses[d.title] > 1 else []  # only ties need it
+        return d.title, d.site, table, page if page in known else -1
 
     named = [p for p, d in enumerate(documents) if has_word(d.title) or p in vouched]
-    found = []
-    # Tables are compared only where titles tie, which is seldom.
-    for _, tied in groupby(
-        sorted(named, key=lambda p: documents[p].title), lambda p: documents[p].title
-    ):
-        pages = list(tied)
-        if len(pages) == 1:
-            found.append(pages)
-        else:
-            found += [list(same) for _, same in groupby(sorted(pages, key=content), content)]
-    return found
+    return [list(same) for _, same in groupby(sorted(named, key=content), content)]

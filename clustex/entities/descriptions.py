@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -27,7 +28,7 @@ def _names(groups: Profiles, words: WordWeights, titles: Sequence[str]) -> list[
     """A typical title's lasting words, up to the last one that tells the product apart."""
     o = groups.offers
     label = groups.labels[o.offer]
-    lasting = (at(groups.weights, label, o.word) > 0.45) & (at(groups.shares, label, o.word) >= 0.5)
+    lasting = (at(groups.weights, label, o.word) > 0.35) & (at(groups.shares, label, o.word) >= 0.5)
     key = o.word == groups.name[label]
     # Without a model code, all the lasting words are needed.
     uncoded = o.digits[groups.name[label]] == 0
@@ -57,13 +58,18 @@ def _as_written(words: list[str], title: str) -> str:
     left = "".join(words)
     kept: list[str] = []
     for piece in _PIECE.findall(title):
-        letters = "".join(split(piece)).replace(BREAK, "")
+        letters = _letters(piece)
         if letters.startswith(left):
             return " ".join([*kept, piece])
         if left.startswith(letters) and (letters or piece == "&"):
             kept.append(piece)
             left = left.removeprefix(letters)
     return title
+
+
+@lru_cache(maxsize=4096)
+def _letters(piece: str) -> str:
+    return "".join(split(piece)).replace(BREAK, "")
 
 
 def _evidence(groups: Profiles, words: WordWeights) -> list[str]:

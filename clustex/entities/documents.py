@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 
-@dataclass
+@dataclass(slots=True)
 class Document:
     title: str
     site: str = ""  # empty if unknown
@@ -29,10 +29,3 @@ def site_of(source: str) -> str:
         return (urlsplit(source).hostname or os.path.dirname(source)).removeprefix("www.")
     except ValueError:
         return ""
-
-
-def forget_lone_site(documents: list[Document]) -> None:
-    """One folder, or one host such as an archive's, may hold the pages of many shops."""
-    if len({document.site for document in documents}) == 1:
-        for document in documents:
-            document.site = ""

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
-from clustex.entities.documents import Document, forget_lone_site, site_of
+from clustex.entities.documents import Document, site_of
 from clustex.errors import ClusTexError
 from clustex.page.collection import Sources, expand
 from clustex.page.source import name_of, parse
@@ -46,7 +46,10 @@ def from_pages(pages: Sources, encoding: str | None, with_places: bool) -> list[
     if with_places:
         for document in read:
             document.places["links"] = " | ".join(sorted(inbound[_identity(document.source)]))
-    forget_lone_site(read)
+    # One folder, or one host such as an archive's, may hold the pages of many shops.
+    if len({document.site for document in read}) == 1:
+        for document in read:
+            document.site = ""
     return documents
 
 

@@ -1,7 +1,7 @@
 """The default method's fitted parts. experiments/grouping_fit.py writes their files."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -37,10 +37,7 @@ def shipped() -> Judgements:
     return Judgements(lexicon, *(load_trees(WEIGHTS / f"{name}.json") for name in MODELS))
 
 
-def chances(batches: Iterable[Features], *models: Trees) -> Array:
-    """A row for each model, with its probability for each case."""
-    found = [np.zeros((len(models), 0))]
-    for features in batches:
-        rows = np.array([features[name] for name in models[0].features], np.float32).T
-        found.append(expit([model.log_odds(rows) for model in models]))
-    return np.concatenate(found, axis=1)
+def chance(model: Trees, features: Features) -> Array:
+    """The model's probability for each case."""
+    rows = np.array([features[name] for name in model.features], np.float32).T
+    return expit(model.log_odds(rows))

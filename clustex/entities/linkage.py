@@ -9,17 +9,22 @@ Merge = tuple[int, int, float]  # the group that stays, the one that joins it, a
 
 
 def average_linkage(
-    sizes: Sequence[float], links: Iterable[tuple[int, int, float]], threshold: float
+    sizes: Sequence[float],
+    links: Iterable[tuple[int, int, float]],
+    threshold: float,
+    sites: Sequence[int],
 ) -> list[Merge]:
     """Merge groups while their mean link passes the threshold; an absent link counts as 0.
 
     So an item that is like two unlike ones joins one of them and cannot chain them. A link of
-    minus infinity keeps two items apart.
+    minus infinity keeps two items apart, and so does a bit that their `sites` have in common.
 
-    >>> average_linkage([1, 1, 1], [(0, 1, 0.9), (1, 2, 0.8)], 0.5)
+    >>> average_linkage([1, 1, 1], [(0, 1, 0.9), (1, 2, 0.8)], 0.5, sites=[0, 0, 0])
     [(0, 1, 0.9)]
+    >>> average_linkage([1, 1, 1], [(0, 1, 0.9), (1, 2, 0.8)], 0.5, sites=[1, 1, 2])
+    [(1, 2, 0.8)]
     """
-    weight = list(sizes)
+    weight, sites = list(sizes), list(sites)
     totals: list[dict[int, float]] = [{} for _ in sizes]
     queue = []
     for a, b, value in links:
@@ -31,7 +36,7 @@ def average_linkage(
     while queue:
         negated, a, b = heapq.heappop(queue)
         mean = totals[a].get(b, 0) / (weight[a] * weight[b])
-        if mean <= threshold:
+        if mean <= threshold or sites[a] & sites[b]:
             continue
         # A merge since then may have lowered the mean. A little slack spares a popular product's
         # thousands of neighbours from being queued again after each merge.
@@ -40,6 +45,7 @@ def average_linkage(
             continue
         if weight[a] < weight[b]:
             a, b = b, a
+        sites[a] |= sites[b]
         merges.append((a, b, mean))
         weight[a] += weight[b]
         for other, total in totals[b].items():

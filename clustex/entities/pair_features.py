@@ -6,11 +6,9 @@ import numpy as np
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cpdist
 
-from clustex.entities.arrays import Array, at, best, matrix, products
+from clustex.entities.arrays import Array, at, batches, best, matrix, products
 from clustex.entities.judgements import Features
 from clustex.entities.profiles import Profiles
-
-_BATCH = 8192
 
 
 def pair_features(groups: Profiles, a: Array, b: Array, cosine: Array) -> Iterator[Features]:
@@ -19,11 +17,11 @@ def pair_features(groups: Profiles, a: Array, b: Array, cosine: Array) -> Iterat
     closest = best(groups.size, owners, np.tile(cosine, 2))
     vague, torn = _vagueness(groups, owners, others, np.tile(cosine, 2) / (closest[owners] + 1e-6))
     texts = np.array(groups.offers.vocabulary, object)
-    for start in range(0, len(a), _BATCH):
-        x, y, near = (values[start : start + _BATCH] for values in (a, b, cosine))
+    for part in batches(len(a)):
+        x, y = a[part], b[part]
         yield {
             **_compare(groups, x, y, texts),
-            "cosine": near,
+            "cosine": cosine[part],
             **both_ways("vague", vague[x], vague[y]),
             **both_ways("torn", torn[x], torn[y]),
         }
@@ -69,25 +67,22 @@ class _Side:
         self.absent = self.missing * (
             1 - np.max([self.inside, self.core, tabled], axis=0).clip(max=1)
         )
-        self.name_in_part = (self.naming * np.maximum(self.inside, self.core)).max(axis=0)
+        self.in_part = np.maximum(self.inside, self.core)
+        self.name_in_part = (self.naming * self.in_part).max(axis=0)
         self.absent_weight = self.absent * self.weight
+        # A word just after the shared model may be its edition; later ones are often remarks.
+        model = self.naming + self.codelike + 0.3 * self.numbered * ~self.measure * self.weight
+        self.beyond = self.place - _of_top(self.place, model * (1 - self.absent))
+        self._offers = o
+        self._follows = at(groups.shares, theirs, groups.before[:, ours]) > 0.5
 
     def features(self) -> Features:
-        def of_top(values: Array, by: Array) -> Array:
-            return np.take_along_axis(values, by.argmax(axis=0)[None], 0)[0]
-
         mass = self.weight**2 * self.rarity
         total = mass.sum(axis=0) + 1e-6
-        weight, name = self.absent_weight, self.absent * self.naming
-        # A word just after the shared model may be its edition; later ones are often remarks.
-        beyond = self.place - of_top(
-            self.place,
-            (self.naming + self.codelike + 0.3 * self.numbered * ~self.measure * self.weight)
-            * (1 - self.absent),
-        )
+        weight, name, beyond = self.absent_weight, self.absent * self.naming, self.beyond
         return {
             "absent just after the name": (weight * ((beyond > 0) & (beyond < 1.6))).max(axis=0),
-            "absent best name": of_top(self.absent, self.naming),
+            "absent best name": _of_top(self.absent, self.naming),
             "absent name": name.max(axis=0),
             "absent name beyond the shared": name.max(axis=0)
             - ((1 - self.absent) * self.naming).max(axis=0),
@@ -102,7 +97,34 @@ class _Side:
             "absent mass": (self.absent * mass).sum(axis=0) / total,
             "absent in all": -np.log1p(-0.99 * weight).sum(axis=0),
             "missing word": (self.missing * self.weight).max(axis=0),
+        } | self._plain_signs()
+
+    def _plain_signs(self) -> Features:
+        """What `evident` reads, and the models do not."""
+        o, place, code = self._offers, self.place, self.codelike.max(axis=0)
+        # Without a code, the first few words are the name.
+        beside = np.where(code > 0.2, np.abs(self.beyond - 0.8) < 0.8, np.abs(place - 2) < 1.5)
+        edition = self.telling * beside * (o.letters[self.word] > 1) * ~self.numbered
+        # Far from a model code, a pack or a mark is that of an accessory.
+        count = (self.slot == o.pack_slot) | (self.position == o.mark_slot)
+        count &= (code < 0.2) | (self.beyond < 2.5)
+        count |= (code < 0.2) & (self.slot == o.last_slot) & self._follows & beside  # Toy Story 2
+        # A new word straight after a shared one, as in "Dune Messiah", or "Children of" before it.
+        sequel = self._follows & (self.telling == 0) & (place < 3.5)
+        sequel |= (self.word == o.of) & (place == 1)
+        present = np.maximum(2 * self.found, self.in_part).clip(max=1)
+        return {
+            "absent edition": (self.absent * edition).max(axis=0),
+            "absent count": (self.absent * count).max(axis=0),
+            "absent sequel": (self.absent_weight * sequel).max(axis=0),
+            "any code": code,
+            "lead code": _of_top(present * self.codelike, self.codelike * (0.2 + self.weight)),
         }
+
+
+def _of_top(values: Array, by: Array) -> Array:
+    """For each pair, the value of the word that is greatest by another."""
+    return np.take_along_axis(values, by.argmax(axis=0)[None], 0)[0]
 
 
 def _rivalry(ours: Array, theirs: Array, our_slots: Array, their_slots: Array) -> Array:
@@ -121,7 +143,7 @@ def _compare(groups: Profiles, a: Array, b: Array, texts: Array) -> Features:
         features |= both_ways(name, one, other)
 
     codes = [
-        np.take_along_axis(side.word * (gap > 0), gap.argmax(axis=0)[None], 0)[0]
+        _of_top(side.word * (gap > 0), gap)
         for side in (left, right)
         for gap in [side.missing * side.naming * side.numbered]
     ]
@@ -131,6 +153,11 @@ def _compare(groups: Profiles, a: Array, b: Array, texts: Array) -> Features:
         values[both] = cpdist(
             *(texts[code[both]] for code in codes), scorer=metric.normalized_similarity
         )
+
+    # A series may be spelt out in one title and be a letter in another: ILCE-3000K, A3000.
+    number, prefix = o.long_number[codes], o.prefix[codes]
+    respelt = (prefix[0] != prefix[1]) & (prefix.min(axis=0) < 2)
+    features["same digits"] = (number[0] == number[1]) & (number[0] > 0) & respelt
 
     shared = np.minimum(left.weight, at(groups.weights, b, left.word))
     in_slot = _rivalry(left.absent_weight, right.absent_weight, left.slot, right.slot)
@@ -143,7 +170,8 @@ def _compare(groups: Profiles, a: Array, b: Array, texts: Array) -> Features:
     )
     bar_codes = groups.bar_codes[a], groups.bar_codes[b]
     coded = np.minimum(*(side.sum(axis=1) for side in bar_codes))
-    comparable, agreed = (t[a].minimum(t[b]).sum(axis=1) for t in (groups.fact_slots, groups.facts))
+    slots, facts = (table[a].minimum(table[b]) for table in (groups.fact_slots, groups.facts))
+    comparable, agreed = slots.sum(axis=1), facts.sum(axis=1)
     priced = (groups.price[a] > 0) & (groups.price[b] > 0)
     return features | {
         "plain cosine": products(groups.plain, groups.plain, a, b),
@@ -164,6 +192,7 @@ def _compare(groups: Profiles, a: Array, b: Array, texts: Array) -> Features:
         "rival numbers in place": (in_place * left.numbered).max(axis=0),
         "rival words in place": (in_place * ~left.numbered).max(axis=0),
         "rival facts": np.maximum(comparable - agreed, 0) / (comparable + 0.5),
+        "other version": (slots @ o.coded_slots > 0.5) & (facts @ o.coded_facts == 0),
         "bar code": bar_codes[0].minimum(bar_codes[1]).sum(axis=1) - 0.2 * coded,
         # Like prices are no evidence, as rivals have them too.
         "price gap": (np.abs(groups.price[a] - groups.price[b]) * priced).clip(0.4, 1.5),

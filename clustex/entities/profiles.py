@@ -28,6 +28,7 @@ class Profiles:
         self.plain = unit_rows(self.shares.multiply(self.rarity))
         self.sites = matrix(np.sign(o.site), labels, o.site, (self.size, o.site.max() + 1))
         self.price = np.bincount(labels, o.price) / np.maximum(np.bincount(labels, o.price > 0), 1)
+        self.member = best(self.size, labels, np.arange(o.size))  # one offer of each group
         self._weigh_words()
 
     def _weigh_words(self) -> None:
@@ -67,6 +68,7 @@ class Profiles:
         self.word, self.weight, self.naming = columns(word), columns(weight), columns(naming)
         self.codelike, self.telling = columns(codelike), columns(telling)
         self.slot, self.position = columns(o.slot[entry]), columns(o.position[entry])
+        self.before = columns(o.before[entry])
         self.place = columns(np.bincount(inverse, o.place) / counts)
 
     def candidates(

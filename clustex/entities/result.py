@@ -16,7 +16,7 @@ from clustex.table.names import unique
 Steps = Callable[[], dict[str, pd.DataFrame]]
 
 
-@dataclass
+@dataclass(slots=True)
 class Group:
     """What a method found: a name, and for each page the reason it is here and how surely."""
 
@@ -26,10 +26,29 @@ class Group:
 
 
 class Groups:
-    """Pages grouped by product. Group 0 is the largest.
+    """Pages grouped by product, as `group` returns them. Group 0 is the largest.
 
-    `labels` has a group for each page, in input order, and `names` a name for each group.
-    `unnamed` lists the pages that stay alone because no product name was found in them.
+    Attributes
+    ----------
+    labels : list of int
+        A group for each page, in input order.
+    names : list of str
+        A name for each group.
+    table : DataFrame
+        A row a page: its group, how sure and why, and its own columns.
+    unnamed : list of int
+        The pages that stay alone because no product name was found in them.
+    failures : dict
+        The files that could not be read, each with the reason.
+    steps : dict of DataFrame
+        The method's intermediate results.
+
+    Examples
+    --------
+    >>> import clustex
+    >>> groups = clustex.group(pd.DataFrame({"title": ["Nikon D40", "Sony W80", "Nikon D40 kit"]}))
+    >>> groups.labels, groups.names
+    ([0, 1, 0], ['Nikon D40', 'Sony W80'])
     """
 
     def __init__(
@@ -82,7 +101,14 @@ class Groups:
         return self._steps()
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        """Write `table` in the format that the file's ending names."""
+        """Write `table` in the format that the file's ending names.
+
+        Parameters
+        ----------
+        path : str or path
+            Such as ``products.csv``, ``.xlsx``, ``.json`` or ``.parquet``. A file there is
+            replaced.
+        """
         write_frame(self.table, path)
 
     def __repr__(self) -> str:

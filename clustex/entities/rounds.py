@@ -1,19 +1,21 @@
 """Merging offers into products, a round at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from clustex.entities.arrays import Array, at, best, matrix
+from clustex.entities.arrays import Array, at, best, components, matrix
 from clustex.entities.blocking import adjacent
-from clustex.entities.judgements import Features, Judgements, chances
-from clustex.entities.link_features import CONTENT, Links, link_features
+from clustex.entities.evident import FEW, bounds
+from clustex.entities.judgements import Features, Judgements, chance
+from clustex.entities.link_features import CONTENT, link_features
 from clustex.entities.linkage import average_linkage
-from clustex.entities.offers import Offers
 from clustex.entities.pair_features import pair_features
 from clustex.entities.profiles import Profiles
-from clustex.entities.word_features import WordWeights
+from clustex.entities.sites import Sites
 from clustex.fitted import Trees
 
 # Sure merges come first, as a group tells more about its product than one offer does. The next
@@ -24,104 +26,137 @@ _CANDIDATES = 8
 _LATER_CANDIDATES = 4
 _PLAUSIBLE = 0.1
 _HOPELESS = 0.08
+_CODE = 0.6
 
 
+class FirstRound(NamedTuple):
+    """Its pairs, as offers, with their likeness, and what that shows of the sites."""
+
+    a: Array
+    b: Array
+    alike: Array
+    sites: Sites
+
+
+@dataclass
 class Round:
     """Groups of offers, and the pairs of them, `a` and `b`, that are to be judged."""
 
-    def __init__(
-        self, groups: Profiles, a: Array, b: Array, cosine: Array, first: Links | None = None
-    ) -> None:
-        self.groups, self.a, self.b, self.cosine = groups, a, b, cosine
-        self.first = first  # the first round's pairs, as offers, with their likeness
+    groups: Profiles
+    a: Array
+    b: Array
+    cosine: Array
+    first: FirstRound | None = None
 
     @classmethod
-    def start(cls, offers: Offers, words: WordWeights, labels: Array) -> "Round":
-        groups = Profiles(offers, words, labels)
+    def start(cls, groups: Profiles) -> "Round":
         return cls(groups, *groups.candidates(_CANDIDATES, adjacent(groups.size)))
 
     def pair_features(self) -> Iterator[Features]:
         return pair_features(self.groups, self.a, self.b, self.cosine)
 
-    def link_features(self, batches: Iterator[Features], model: Trees) -> Features:
-        """Judge the pairs by their content, and then see each among the others."""
-        kept = [np.zeros((len(CONTENT), 0), np.float32)]
 
-        def remembered() -> Iterator[Features]:
-            for batch in batches:
-                kept.append(np.array([batch[name] for name in CONTENT], np.float32))
-                yield batch
+class Judged:
+    """A round whose pairs have been judged by their content, as `alike`.
 
-        [alike] = chances(remembered(), model)
-        first = self.first_links(alike)
-        one, two = (self.groups.labels[offer] for offer in first[:2])
+    Fitting leaves out what is `evident`, so that the models do not depend on those limits.
+    """
+
+    def __init__(
+        self, now: Round, batches: Iterable[Features], model: Trees, evident: bool = True
+    ) -> None:
+        self.groups, self.a, self.b = now.groups, now.a, now.b
+        few = now.groups.offers.size <= FEW
+        kept = [
+            np.array([chance(model, f), *bounds(f, few), *(f[name] for name in CONTENT)], "f4")
+            for f in batches
+        ]
+        alike, least, self._most, *content = np.hstack(kept)
+        self.alike = np.clip(alike, least, self._most) if evident else alike
+        self._least = least * few  # among many offers, a better match may still displace this one
+        self._content = dict(zip(CONTENT, content, strict=True))
+        links = self.groups.member[self.a], self.groups.member[self.b], self.alike
+        self.first = now.first or FirstRound(*links, Sites(self.groups.offers.site, *links))
+
+    def link_features(self) -> Iterator[Features]:
+        first, alike = self.first, self.alike
+        one, two = self.groups.labels[first.a], self.groups.labels[first.b]
         ends, shape = (np.minimum(one, two), np.maximum(one, two)), (self.groups.size,) * 2
-        total, seen = (at(matrix(values, *ends, shape), self.a, self.b) for values in (first[2], 1))
-        doubt = at(matrix((1 - first[2]) ** 4, *ends, shape), self.a, self.b)
-        return {
+        total, doubt, seen = (
+            at(matrix(values, *ends, shape), self.a, self.b)
+            for values in (first.alike, (1 - first.alike) ** 4, 1)
+        )
+        content = {
             "alike": alike,
             "offers opposed": (doubt + 0.1 * (1 - alike) ** 4) / (seen + 0.1),
             "offers alike": (total + 0.1 * alike) / (seen + 0.1),
-            **dict(zip(CONTENT, np.concatenate(kept, axis=1), strict=True)),
-            **link_features(self.groups, self.a, self.b, alike, self.cosine, first),
         }
+        return link_features(self.groups, first.sites, self.a, self.b, content | self._content)
 
-    def first_links(self, alike: Array) -> Links:
-        """The first round's links; if this is that round, with these chances."""
-        if self.first is not None:
-            return self.first
-        member = np.unique(self.groups.labels, return_index=True)[1]
-        return member[self.a], member[self.b], alike
+    def linked(self, model: Trees) -> Array:
+        """Each pair's chance of being one product, seen among the others."""
+        found = np.hstack([chance(model, batch) for batch in self.link_features()])
+        return np.clip(found, self._least, self._most)
 
     def merged(
-        self, alike: Array, chance: Array, threshold: float, apart: Array
-    ) -> tuple["Round", Array]:
+        self, linked: Array, threshold: float, apart: Array, by_site: bool = True
+    ) -> tuple[Round, Array]:
         """The next round, and for each of this round's groups the weakest link that joined it."""
         old = self.groups
-        kept = chance > _HOPELESS
-        links = list(zip(*(side[kept].tolist() for side in (self.a, self.b, chance)), strict=True))
-        barred = [(a, b, -np.inf) for a, b in old.labels[apart].tolist()]
-        merges = average_linkage(old.sizes.tolist(), links + barred, threshold)
+        # Groups only merge along strong links, so the links between such families can be left out.
+        strong = linked > threshold
+        family = components(old.size, self.a[strong], self.b[strong])
+        kept = (linked > _HOPELESS) & (family[self.a] == family[self.b])
+        links = zip(*(side[kept].tolist() for side in (self.a, self.b, linked)), strict=True)
+        barred = ((a, b, -np.inf) for a, b in old.labels[apart].tolist())
+        sites = self._sites() if by_site else [0] * old.size
+        merges = average_linkage(old.sizes.tolist(), chain(links, barred), threshold, sites)
         root, joined = list(range(old.size)), [1.0] * old.size
         for stays, joins, mean in reversed(merges):
             root[joins], joined[joins] = root[stays], min(mean, joined[stays])
         new = np.unique(root, return_inverse=True)[1]
         groups = Profiles(old.offers, old.words, new[old.labels]) if merges else old
-        plausible = np.maximum(chance, alike) > _PLAUSIBLE
-        linked = new[self.a[plausible]], new[self.b[plausible]]
-        pairs = groups.candidates(
-            _LATER_CANDIDATES, linked, rows=np.flatnonzero(np.bincount(new) > 1)
-        )
-        return Round(groups, *pairs, self.first_links(alike)), np.array(joined)
+        plausible = np.maximum(linked, self.alike) > _PLAUSIBLE
+        again = new[self.a[plausible]], new[self.b[plausible]]
+        grown = np.flatnonzero(np.bincount(new) > 1)
+        pairs = groups.candidates(_LATER_CANDIDATES, again, rows=grown)
+        return Round(groups, *pairs, self.first), np.array(joined)
+
+    def _sites(self) -> list[int]:
+        """For each group, a bit for each site that cannot have another offer of its product."""
+        groups, site = self.groups, self.groups.offers.site
+        # A shop that seldom repeats itself may still list one model code or bar code twice.
+        coded = (groups.codelike.max(axis=0) > _CODE) | (groups.bar_codes.sum(axis=1) > 0)
+        once = self.first.sites.once[site] & ~coded[groups.labels]
+        bits = [0] * groups.size
+        for label, number in zip(groups.labels[once].tolist(), site[once].tolist(), strict=True):
+            bits[label] |= 1 << number
+        return bits
 
 
-@dataclass
-class Merged:
+class Merged(NamedTuple):
     groups: Profiles
     confidence: Array  # for each offer
-    first_links: Links
+    first: FirstRound
 
 
-def merge_offers(
-    offers: Offers, words: WordWeights, judgements: Judgements, labels: Array, apart: Array
-) -> Merged:
-    """Merge the groups of `labels`, but never so that a pair of offers in `apart` meets."""
-    now = Round.start(offers, words, labels)
-    joined = np.ones(offers.size)
+def merge_offers(groups: Profiles, judgements: Judgements, apart: Array) -> Merged:
+    """Merge the groups, but never so that a pair of offers in `apart` meets."""
+    now = Round.start(groups)
+    joined = np.ones(groups.offers.size)
     for number, threshold in enumerate(THRESHOLDS):
-        features = now.link_features(now.pair_features(), judgements.pairs)
-        [chance] = chances([features], judgements.links)
-        last = now
-        now, weakest = now.merged(features["alike"], chance, threshold, apart)
+        last = Judged(now, now.pair_features(), judgements.pairs)
+        linked = last.linked(judgements.links)
+        if number == 0:  # or an offer that names two models would chain them
+            parted = np.column_stack([last.first.a, last.first.b])[linked == 0]
+            apart = np.concatenate([apart, parted])
+        # A shop may list a product in several colours, so a sure link holds even within a site.
+        now, weakest = last.merged(linked, threshold, apart, by_site=threshold < THRESHOLDS[0])
         joined = np.minimum(joined, weakest[last.groups.labels])
-        if number > 1 and now.groups.size == last.groups.size:
+        if number > 1 and now.groups is last.groups:
             break
     # An offer is as doubtful as the weakest link that joined it, or the strongest one refused.
-    label = now.groups.labels[np.unique(last.groups.labels, return_index=True)[1]]
-    refused = np.tile(chance * (label[last.a] != label[last.b]), 2)
+    label = now.groups.labels[last.groups.member]
+    refused = np.tile(linked * (label[last.a] != label[last.b]), 2)
     rival = best(last.groups.size, np.concatenate([last.a, last.b]), refused)
-    return Merged(
-        now.groups,
-        np.minimum(joined, 1 - rival[last.groups.labels]),
-        last.first_links(features["alike"]),
-    )
+    return Merged(now.groups, np.minimum(joined, 1 - rival[last.groups.labels]), last.first)

@@ -7,6 +7,18 @@ _HAMACHER = 0.6
 def similarity(a: str, b: str) -> float:
     """The metric moved from [-1, 1] to AllRight's [0, 1].
 
+    Parameters
+    ----------
+    a, b : str
+        Two names, in either order. Case counts.
+
+    Returns
+    -------
+    float
+        1 for equal names. Shared substrings and a shared start raise it.
+
+    Examples
+    --------
     >>> round(similarity("nikon d40", "nikon d40x"), 3), similarity("7d", "7d")
     (0.984, 1.0)
     """

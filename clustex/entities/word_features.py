@@ -5,14 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustex.entities.arrays import Array, at, best, best_other, matrix, products, ranks, unit_rows
+from clustex.entities.arrays import (
+    Array,
+    at,
+    batches,
+    best,
+    best_other,
+    matrix,
+    products,
+    ranks,
+    unit_rows,
+)
 from clustex.entities.blocking import distinct_pairs, nearest, rarity
-from clustex.entities.judgements import UNKNOWN_WORD, Features, Lexicon, chances
+from clustex.entities.judgements import UNKNOWN_WORD, Features, Lexicon, chance
 from clustex.entities.offers import Offers
 from clustex.fitted import Trees
 
 _NEIGHBOURS = 6
-_BATCH = 100_000
 
 
 class WordWeights(NamedTuple):
@@ -116,7 +125,7 @@ class WordEvidence:
     def _code_shape(self) -> Array:
         """Letters with digits look most like a code, then "400d", then a bare number."""
         o = self.offers
-        shape = np.where(o.letters > 0, np.where(o.leading_digit & (o.runs < 3), 0.7, 1), 0.3)
+        shape = np.where(o.letters > 0, np.where((o.prefix == 0) & (o.runs < 3), 0.7, 1), 0.3)
         return (shape * (o.digits > 0) * ~o.measure)[o.word]
 
     def _codelike(self, variety: Array) -> Array:
@@ -168,10 +177,10 @@ class WordEvidence:
     def features(self, lexicon: Lexicon) -> Iterator[Features]:
         """The features of all entries, a batch at a time."""
         o = self.offers
-        repeated, following, telling = _looked_up(lexicon, o.masks)
+        known = [lexicon.get(mask, UNKNOWN_WORD) for mask in o.masks]
+        repeated, following, telling = np.array(known, np.float32).T
         remarks = self._earlier(np.maximum(0.5 - following[o.word], 0))
-        for start in range(0, len(o.word), _BATCH):
-            part = slice(start, start + _BATCH)
+        for part in batches(len(o.word)):
             word, after = o.word[part], o.after[part]
             yield {name: values[part] for name, values in self._columns.items()} | {
                 "letters": o.letters[word],
@@ -188,10 +197,9 @@ class WordEvidence:
             }
 
     def weights(self, lexicon: Lexicon, repeated: Trees, naming: Trees) -> WordWeights:
-        found = chances(self.features(lexicon), repeated, naming).astype(np.float32)
-        telling = _looked_up(lexicon, self.offers.masks)[2]
-        return WordWeights(found[0], found[1], self.codelike, telling[self.offers.word])
-
-
-def _looked_up(lexicon: Lexicon, words: list[str]) -> Array:
-    return np.array([lexicon.get(word, UNKNOWN_WORD) for word in words], np.float32).T
+        found = [
+            (chance(repeated, batch), chance(naming, batch), batch["usually telling"])
+            for batch in self.features(lexicon)
+        ]
+        *chances, telling = np.hstack(found, dtype=np.float32)
+        return WordWeights(chances[0], chances[1], self.codelike, telling)

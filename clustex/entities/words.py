@@ -14,22 +14,26 @@ LONGEST_TITLE = 500  # characters that are read
 _SPELLINGS = {"": BREAK, "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "mk": "mark"}
 _SPELLINGS |= {"litre": "l", "liter": "l"}
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a word
+# Each pattern opens with a character and then looks behind it, which is several times as fast.
 _REWRITES = [
-    (re.compile(r"(?<=\d) ?(?:\"|''|”|′′)"), " inch "),
-    (re.compile(r"(?<=\w)\+(?![\w+])"), " plus "),
-    (re.compile(r"(?<=\d),(?=\d{3}(?!\d))"), ""),
-    (re.compile(r"(?<=\d),(?=\d\d?(?!\d))"), "."),
-    (re.compile(r"(?<![a-z]{2})m(?:ar)?k\.? ?(iii?|iv|vii?|\d)\b"), r" mark \1"),
-    (re.compile(r"(?<=\d)(iii?|iv)\b"), r" \1"),
-    (re.compile(r"(\.\d*[1-9])0+(?!\d)|(?<=\d)\.0+(?![\d.])"), r"\1"),
-    (re.compile(r"(?<![\w-])([a-z]{1,3})-(?=\d)"), r"\1"),
-    (re.compile(r"\b(\d+) ?[x×] ?(?=\d)"), r"\1 x "),
-    (re.compile("[\u0300-\u036f'’]"), ""),
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r'"(?:(?<=\d")|(?<=\d "))', " inch "),
+        (r"\+(?<=\w\+)(?![\w+])", " plus "),
+        (r",(?<=\d,)(?=\d{3}(?!\d))", ""),  # 1,000
+        (r",(?<=\d,)(?=\d\d?(?!\d))", "."),  # 1,5
+        (r"m(?<![a-z]{2}m)(?:ar)?k\.? ?(iii?|iv|vii?|\d)\b", r" mark \1"),  # MkII
+        (r"i(?:(?<=\di)|(?<=\d[a-hj-z ]i)|(?<=\d[a-hj-z] i))(ii?|v)\b", r" mark i\1"),  # RX100 III
+        (r"\.(\d*[1-9])0+(?!\d)", r".\1"),  # 5.80
+        (r"\.(?<=\d\.)0+(?![\d.])", ""),  # 18.0
+        (r"-(?:(?<=[a-z]-)(?<![\w-].-)|(?<=[a-z]{2}-)(?<![\w-]..-))(?=\d)", ""),  # W-30, WX-30
+        (r"-(?<=[a-z]{3}-)(?<![\w-]...-)(?=\d)", ""),  # NEX-3
+    ]
 ]
-# One quick search spares most texts all of the above.
-_may_need_rewriting = re.compile(
-    "[\"'’”′+\u0300-\u036f×]|,\\d|ii|iv\\b|mk|mark|\\.\\d*0|[a-z]-\\d|x ?\\d"
-).search
+_has_times = re.compile(r"x ?\d").search
+_TIMES = re.compile(r"\b(\d+) ?x ?(?=\d)")
+_MULTIPACK = re.compile(r"\b(\d+) ?x ?(?=[\d.]+ ?(?:k?g|[mc]?l|oz)\b)")
+_PLAIN = str.maketrans("”×", '"x', "’" + "".join(map(chr, range(0x300, 0x370))))  # accents go
 _WORD = re.compile(
     rf"([{_UNSPACED}+$£€¥₹%]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff]|(?<=\d)\.(?=\d))+)"
     r"|[|,;:()\[\]>•·»–—]| [-/] "
@@ -54,13 +58,18 @@ def split(text: str) -> Words:
 
     >>> split('Café S8+ (5,80") DSC-W30 MkII')
     ('cafe', 's8', 'plus', '|', '5.8', 'inch', '|', 'dsc', 'w30', 'mark', '2')
+    >>> split("NEX-5 III"), split("4x415g")
+    (('nex5', 'mark', '3'), ('4', 'pack', '415g'))
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKD", re.sub("[®™©]", "", text))
-    text = text.casefold()
-    if _may_need_rewriting(text):
-        for pattern, replacement in _REWRITES:
+        text = text.replace("′′", '"').translate(_PLAIN)
+    text = text.casefold().replace("''", '"').replace("'", "")
+    for pattern, replacement in _REWRITES:
+        if pattern.search(text):
             text = pattern.sub(replacement, text)
+    if _has_times(text):
+        text = _TIMES.sub(r"\1 x ", _MULTIPACK.sub(r"\1 pack ", text))
     return tuple([intern(_SPELLINGS.get(word, word)) for word in _WORD.findall(text)])
 
 

@@ -11,12 +11,23 @@ from clustex.evaluation.measures import measures
 
 
 def score_groups(truth: Iterable[Hashable], found: Iterable[Hashable]) -> pd.DataFrame:
-    """Precision, recall and F1 by three measures, from a true and a found label for each page.
+    """Score a grouping against the true one, by three measures.
 
-    `strict` is the AllRight paper's: a group of two or more pages is right only if it equals a
-    true group. `pairs` counts pairs of pages, and `b_cubed` averages each page's own precision
-    and recall. A share of nothing is NaN.
+    Parameters
+    ----------
+    truth, found : iterable
+        A label for each page, in one order. Only which pages share a label counts.
 
+    Returns
+    -------
+    DataFrame
+        Precision, recall and F1, with a row a measure. `strict` is the AllRight paper's: a group
+        of two or more pages is right only if it equals a true group. `pairs` counts pairs of
+        pages, and `b_cubed` averages each page's own precision and recall. A share of nothing is
+        NaN.
+
+    Examples
+    --------
     >>> score_groups("aabbb", "xxyyz").round(2)
              precision  recall    f1
     strict         0.5    0.50  0.50

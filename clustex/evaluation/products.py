@@ -24,10 +24,26 @@ Offers = tuple[pd.DataFrame | list[Path], Iterable[Any]]
 
 
 def load_products(name: str, folder: Folder = None) -> Products:
-    """A labelled set for `group` and `score_groups`, by one of the names in `SETS`.
+    """Load a labelled set of offers, for `group` and `score_groups`.
 
-    Its files are read from `folder`, or else downloaded once into the cache. The labels are kept
-    apart from the pages, since `group` would take a column of them for an attribute.
+    Parameters
+    ----------
+    name : str
+        "electronics", "software", "notebooks", "tvs", "phones", "fridges", "microwaves" or
+        "processors"; or "shops", for whole camera pages.
+    folder : str or path, optional
+        Where the publisher's files are. By default they are downloaded once into the cache.
+
+    Returns
+    -------
+    Products
+        The `pages`, their `labels` and the `credit` for those. The labels are kept apart, since
+        `group` would take a column of them for an attribute.
+
+    Examples
+    --------
+    >>> pages, labels, credit = load_products("tvs")  # doctest: +SKIP
+    >>> clustex.score_groups(labels, clustex.group(pages).labels)  # doctest: +SKIP
     """
     if name not in SETS:
         raise ClusTexError(f"no product set is named {name!r}; choose from {', '.join(SETS)}")
