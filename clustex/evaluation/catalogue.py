@@ -27,7 +27,18 @@ class DetailSite(NamedTuple):
 
 
 def catalogue() -> pd.DataFrame:
-    """A row a listing: its part, layout, subject, source and number of labelled records."""
+    """A row a listing: its part, layout, subject, source and number of labelled records.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by the names that `load_real_pages` takes. Nothing is downloaded.
+
+    Examples
+    --------
+    >>> sorted(set(catalogue()["part"]))
+    ['aside', 'tuning']
+    """
     table = pd.DataFrame(entries("listings")).set_index("name")
     return table[_FACTS].rename(columns={"count": "records"})
 
@@ -56,13 +67,36 @@ def load_real_pages(
 
 
 def load_pages_without_listing(folder: Folder = None, part: str | None = None) -> list[Path]:
-    """Articles, forms and empty searches, which a method should refuse. A model chose them."""
+    """Articles, forms and empty searches, which a method should refuse. A model chose them.
+
+    Parameters
+    ----------
+    folder : path, optional
+        Holds the pages as NAME.html. Without it they are downloaded once into the cache.
+    part : {"tuning", "aside"}, optional
+        As for `load_real_pages`.
+
+    Returns
+    -------
+    list of Path
+    """
     pages = _progress(entries("no-listing", part))
     return [fetch(page, f"{page['name']}.html", "no-listing", folder) for page in pages]
 
 
 def load_detail_sites(folder: Folder = None) -> list[DetailSite]:
-    """Sites with one record a page, for `one_per_page=True`. `folder` holds SITE/NN.html."""
+    """Sites with one record a page, for `one_per_page=True`.
+
+    Parameters
+    ----------
+    folder : path, optional
+        Holds the pages as SITE/NN.html. Without it they are downloaded once into the cache.
+
+    Returns
+    -------
+    list of DetailSite
+        Each has a `name`, its `pages`, and model-made `labels` with a record for each page.
+    """
     sites = []
     for site in _progress(entries("details")):
         pages = [

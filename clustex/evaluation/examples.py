@@ -19,12 +19,26 @@ _PAGES = (".html", ".htm", ".xhtml")
 class Example:
     """A page with its labels, and what the thesis's method is told about it.
 
-    `features` names the preset of the page's domain. `hints` are the options of the hinted run;
-    by default its pattern size is the number of fields that most records fill. `encoding` is
-    for a page that declares a wrong one. Pages of one `site` count as one observation in the
-    statistics; by default it is the name, so that "shop" and "shop--2" share one.
-
     It can be used as the page's path, and `html` is the page's markup.
+
+    Parameters
+    ----------
+    page : path
+        The saved page.
+    labels : path, Labels or DataFrame
+        Its records.
+    name : str, optional
+        By default the file's name, without its ending.
+    features : str, default "generic"
+        The preset of the page's domain.
+    hints : dict, optional
+        The options of the hinted run. By default its pattern size is the number of fields that
+        most records fill.
+    encoding : str, optional
+        For a page that declares a wrong one.
+    site : str, optional
+        Pages of one site count as one observation in the statistics. By default it is the name,
+        so that "shop" and "shop--2" share one.
     """
 
     def __init__(
@@ -62,7 +76,22 @@ class Example:
 
 
 def load_example(name: str) -> Example:
-    """A bundled reconstruction of one of the thesis's pages, such as "duke"."""
+    """A bundled reconstruction of one of the thesis's pages.
+
+    Parameters
+    ----------
+    name : str
+        "calgary", "nyu", "duke", "columbia", "buy_com", "running_page" or "marathonguide".
+
+    Returns
+    -------
+    Example
+
+    Examples
+    --------
+    >>> load_example("duke").labels.table.shape
+    (93, 3)
+    """
     if name not in (settings := _settings()):
         raise ClusTexError(f"no bundled page is named {name!r}; choose from {', '.join(settings)}")
     return Example(BUNDLED / f"{name}.html", BUNDLED / f"{name}.json", **settings[name])
@@ -71,7 +100,14 @@ def load_example(name: str) -> Example:
 def load_examples(folder: str | os.PathLike[str] | None = None) -> list[Example]:
     """The seven reconstructions, or a folder's NAME.html with NAME.json or NAME.csv as labels.
 
-    A page that is named like a bundled one gets that one's feature preset and hints.
+    Parameters
+    ----------
+    folder : path, optional
+        Your own pages. One that is named like a bundled one gets its feature preset and hints.
+
+    Returns
+    -------
+    list of Example
     """
     settings = _settings()
     if folder is None:
